@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+CPP_SOURCES := $(shell find cpp src -name '*.cpp' -o -name '*.hpp')
+BUILD_INPUTS := $(CPP_SOURCES) src/_lapack.pyx pyproject.toml CMakeLists.txt cpp/CMakeLists.txt src/CMakeLists.txt
+
+.PHONY: demo test bench lint format strict clean
+
+demo: .venv/built
+	$(BIN)/voxspan demo
+
+test: .venv/built .venv/group-test
+	$(BIN)/pytest
+
+# Pass DATA=FOLDER to time recorded speech; docs/performance.md gives the folder's layout.
+bench: .venv/built .venv/group-bench
+	$(BIN)/python bench $(if $(DATA),--data "$(DATA)")
+
+lint: .venv/built .venv/group-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(CPP_SOURCES)
+
+format: .venv/group-lint
+	$(BIN)/ruff format
+	$(BIN)/clang-format -i $(CPP_SOURCES)
+
+# A fresh build in which any compiler warning is an error, then a look at what its kernels export.
+strict: .venv/pip
+	rm -rf build/strict
+	$(BIN)/pip wheel --quiet --no-deps -w build/strict/wheel -Cbuild-dir=build/strict -Ccmake.define.VOXSPAN_WERROR=ON .
+	$(BIN)/python tools/check_kernel_symbols.py build/strict
+
+clean:
+	rm -rf .venv build
+
+# Dependency groups need pip 25.1.
+.venv/pip:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet "pip>=25.1"
+	touch $@
+
+.venv/group-%: .venv/pip pyproject.toml
+	$(BIN)/pip install --quiet --group $*
+	touch $@
+
+# The build tools live in .venv, not in a throwaway environment, so that a rebuild compiles only what changed.
+.venv/built: .venv/group-build $(BUILD_INPUTS)
+	@echo "Compiling the C++ core"
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pip install --quiet --no-build-isolation -Cbuild-dir=build/dev -e ".[plot,media]"
+	touch $@

@@ -1,0 +1,48 @@
+add_library(voxspan STATIC
+    src/platform/instruction_set.cpp
+    src/platform/lapack.cpp
+    src/platform/parallel.cpp
+    src/signal/checks.cpp
+    src/subspace/classifier.cpp
+    src/subspace/decomposition.cpp
+    src/subspace/framing.cpp
+    src/subspace/linker.cpp
+    src/subspace/stream.cpp
+    src/subspace/trajectories.cpp
+)
+add_library(voxspan::voxspan ALIAS voxspan)
+voxspan_configure(voxspan)
+target_compile_features(voxspan PUBLIC cxx_std_17)
+target_include_directories(voxspan PUBLIC include PRIVATE . src)
+
+find_package(Threads REQUIRED)
+target_link_libraries(voxspan PRIVATE Threads::Threads)
+
+# The extension supplies the LAPACK table itself, from SciPy.
+if(NOT VOXSPAN_PYTHON)
+    find_package(LAPACK REQUIRED)
+    target_sources(voxspan PRIVATE src/platform/lapack_linked.cpp)
+    target_link_libraries(voxspan PRIVATE LAPACK::LAPACK)
+endif()
+
+# The same kernel sources, compiled once per instruction set.
+function(voxspan_add_kernels instruction_set vector_bytes)
+    set(target voxspan_kernels_${instruction_set})
+    add_library(${target} OBJECT
+        kernels/subspace.cpp
+    )
+    voxspan_configure(${target})
+    target_include_directories(${target} PRIVATE . include)
+    target_compile_definitions(${target} PRIVATE VOXSPAN_ISA=${instruction_set} VOXSPAN_VECTOR_BYTES=${vector_bytes})
+    target_compile_options(${target} PRIVATE -ffp-contract=fast ${ARGN})
+    target_sources(voxspan PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__x86_64__ "" VOXSPAN_X86_64)
+
+voxspan_add_kernels(baseline 16)
+if(VOXSPAN_X86_64)
+    voxspan_add_kernels(avx2 32 -mavx2 -mfma)
+    voxspan_add_kernels(avx512 64 -mavx512f -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512)
+endif()

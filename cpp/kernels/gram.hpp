@@ -1,0 +1,60 @@
+// The Gram matrix G = X'X of each frame's Toeplitz matrix, one frame a lane.
+#pragma once
+
+#include "kernels/lanes.hpp"
+
+namespace voxspan::kernels::VOXSPAN_ISA {
+
+/// Puts frame `first + lane` into each lane of x[0 ... length). Lanes past the last frame get zeros.
+template <class Lanes>
+void gather_frames(const Frames<Scalar<Lanes>>& frames, size_t first, Lanes* x) {
+    constexpr size_t lanes = lane_count<Lanes>;
+    const size_t hop = frames.hop;
+    if (first + lanes <= frames.count && (first + lanes - 1) * hop + frames.length <= frames.size) {
+        const Scalar<Lanes>* samples = frames.samples + first * hop;
+        for (size_t i = 0; i < frames.length; ++i) {
+            Lanes gathered{};
+            for (size_t lane = 0; lane < lanes; ++lane) gathered[lane] = samples[lane * hop + i];
+            x[i] = gathered;
+        }
+        return;
+    }
+    for (size_t i = 0; i < frames.length; ++i) x[i] = Lanes{};
+    for (size_t lane = 0; lane < lanes && first + lane < frames.count; ++lane) {
+        const size_t start = (first + lane) * hop;
+        for (size_t i = 0; i < frames.length && start + i < frames.size; ++i) x[i][lane] = frames.samples[start + i];
+    }
+}
+
+/// sums[k] = a'(b - k), for `Count` lags at once: each a[i] is loaded once, and the sums overlap in the pipeline.
+template <size_t Count, class Lanes>
+void correlate(const Lanes* a, const Lanes* b, size_t size, Lanes* sums, size_t stride) {
+    Lanes partial[Count] = {};
+    for (size_t i = 0; i < size; ++i) {
+        for (size_t k = 0; k < Count; ++k) partial[k] += a[i] * (b + i)[-std::ptrdiff_t(k)];
+    }
+    for (size_t k = 0; k < Count; ++k) sums[k * stride] = partial[k];
+}
+
+/// The lower triangle of G, for X(i, j) = x[i + m - 1 - j] with n rows.
+///
+/// G(j, 0) is a correlation at lag j. Column j + 1 of X is column j moved down by one row, so along a diagonal
+///     G(i + 1, j + 1) = G(i, j) + x[m - 2 - i] x[m - 2 - j] - x[K - 1 - i] x[K - 1 - j].
+template <class Lanes>
+void toeplitz_gram(const Lanes* x, size_t length, LaneMatrix<Lanes> G) {
+    const size_t m = G.order;
+    const size_t n = length - m + 1;
+    const Lanes* first_column = x + m - 1;
+    size_t lag = 0;
+    for (; lag + 10 <= m; lag += 10) correlate<10>(first_column, first_column - lag, n, G.row(lag), m);
+    for (; lag + 4 <= m; lag += 4) correlate<4>(first_column, first_column - lag, n, G.row(lag), m);
+    for (; lag < m; ++lag) G(lag, 0) = dot(first_column, first_column - lag, n);
+
+    for (size_t i = 0; i + 1 < m; ++i) {
+        const Lanes gained = x[m - 2 - i];
+        const Lanes lost = x[length - 1 - i];
+        for (size_t j = 0; j <= i; ++j) G(i + 1, j + 1) = G(i, j) + gained * x[m - 2 - j] - lost * x[length - 1 - j];
+    }
+}
+
+}  // namespace voxspan::kernels::VOXSPAN_ISA

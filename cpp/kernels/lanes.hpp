@@ -1,0 +1,140 @@
+// One number for each of several independent problems, as wide as this instruction set's registers.
+//
+// Arithmetic and comparisons work lane by lane, and `condition ? a : b` chooses lane by lane.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+
+#include "kernels/table.hpp"
+
+namespace voxspan::kernels::VOXSPAN_ISA {
+
+using std::size_t;
+
+constexpr InstructionSet this_instruction_set = InstructionSet::VOXSPAN_ISA;
+
+using Doubles = double __attribute__((vector_size(VOXSPAN_VECTOR_BYTES)));
+using Floats = float __attribute__((vector_size(VOXSPAN_VECTOR_BYTES)));
+
+template <class Lanes>
+struct LaneTraits;
+
+template <>
+struct LaneTraits<Doubles> {
+    using Scalar = double;
+    static constexpr double epsilon = 0x1p-52;
+};
+
+template <>
+struct LaneTraits<Floats> {
+    using Scalar = float;
+    static constexpr float epsilon = 0x1p-23f;
+};
+
+template <class Lanes>
+using Scalar = typename LaneTraits<Lanes>::Scalar;
+
+/// What a comparison gives: all bits set in the lanes where it holds.
+template <class Lanes>
+using Mask = decltype(Lanes{} < Lanes{});
+
+template <class Lanes>
+constexpr size_t lane_count = sizeof(Lanes) / sizeof(Scalar<Lanes>);
+
+/// The same value in every lane.
+template <class Lanes>
+Lanes broadcast(Scalar<Lanes> value) {
+    return value - Lanes{};
+}
+
+/// Consecutive values from memory, at any alignment.
+template <class Lanes>
+Lanes load(const Scalar<Lanes>* source) {
+    Lanes lanes;
+    __builtin_memcpy(&lanes, source, sizeof lanes);
+    return lanes;
+}
+
+template <class Lanes>
+void store(Scalar<Lanes>* destination, Lanes lanes) {
+    __builtin_memcpy(destination, &lanes, sizeof lanes);
+}
+
+template <class T>
+T min(T a, T b) {
+    return a < b ? a : b;
+}
+
+template <class T>
+T max(T a, T b) {
+    return a > b ? a : b;
+}
+
+template <class Lanes>
+Lanes abs(Lanes x) {
+    return max(x, -x);
+}
+
+// Compilers turn these loops into one instruction, given -fno-math-errno.
+inline Doubles sqrt(Doubles x) {
+    for (size_t lane = 0; lane < lane_count<Doubles>; ++lane) x[lane] = __builtin_sqrt(x[lane]);
+    return x;
+}
+
+inline Floats sqrt(Floats x) {
+    for (size_t lane = 0; lane < lane_count<Floats>; ++lane) x[lane] = __builtin_sqrtf(x[lane]);
+    return x;
+}
+
+/// Whether a comparison holds in some lane.
+template <class LaneMask>
+bool any(LaneMask mask) {
+    std::uint64_t words[sizeof mask / 8];
+    __builtin_memcpy(words, &mask, sizeof mask);
+    std::uint64_t bits = 0;
+    for (const std::uint64_t word : words) bits |= word;
+    return bits != 0;
+}
+
+/// An uninitialised array on the heap.
+template <class T>
+class Buffer {
+public:
+    explicit Buffer(size_t size) : entries_(static_cast<T*>(::operator new(size * sizeof(T), alignment))) {}
+    ~Buffer() { ::operator delete(entries_, alignment); }
+    Buffer(const Buffer&) = delete;
+    Buffer& operator=(const Buffer&) = delete;
+
+    T* data() const { return entries_; }
+    T& operator[](size_t index) const { return entries_[index]; }
+
+private:
+    static constexpr std::align_val_t alignment{64};
+    T* entries_;
+};
+
+/// A view of one square matrix in each lane, stored row after row.
+template <class Lanes>
+struct LaneMatrix {
+    Lanes* entries;
+    size_t order;
+
+    Lanes* row(size_t i) const { return entries + i * order; }
+    Lanes& operator()(size_t i, size_t j) const { return entries[i * order + j]; }
+};
+
+/// a'b. Separate running sums let the multiply-adds overlap.
+template <class Lanes>
+Lanes dot(const Lanes* a, const Lanes* b, size_t size) {
+    Lanes sums[4] = {};
+    const size_t whole = size - size % 4;
+    for (size_t i = 0; i < whole; i += 4) {
+        for (size_t k = 0; k < 4; ++k) sums[k] += a[i + k] * b[i + k];
+    }
+    for (size_t i = whole; i < size; ++i) sums[0] += a[i] * b[i];
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+}  // namespace voxspan::kernels::VOXSPAN_ISA

@@ -1,0 +1,22 @@
+// Backs the LAPACK table with the library that the program is linked against.
+
+#include <cstddef>
+
+#include "platform/lapack.hpp"
+
+// Fortran takes the length of each character argument after all the others.
+extern "C" {
+void dgesvd_(char*, char*, int*, int*, double*, int*, double*, double*, int*, double*, int*, double*, int*, int*,
+             std::size_t, std::size_t);
+}
+
+namespace voxspan::lapack {
+
+const Routines& routines() {
+    static const Routines table{
+        [](auto... arguments) { dgesvd_(arguments..., 1, 1); },
+    };
+    return table;
+}
+
+}  // namespace voxspan::lapack

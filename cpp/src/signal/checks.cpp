@@ -1,0 +1,25 @@
+#include "signal/checks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace voxspan {
+
+void check_samples(Signal x, Name name) {
+    constexpr double largest = 1e100;
+    const double* bad = std::find_if(x.begin(), x.end(), [](double sample) { return !(std::abs(sample) <= largest); });
+    if (bad == x.end()) return;
+    const auto at = bad - x.begin();
+    require(!std::isnan(*bad), name, " has a NaN at sample ", at);
+    require(!std::isinf(*bad), name, " has an infinite value at sample ", at);
+    require(false, name, " has the value ", *bad, " at sample ", at, "; the limit is ", largest);
+}
+
+void check_signal(Signal x, Name name, std::size_t min_length) {
+    require(!x.empty(), name, " is empty");
+    require(x.size() >= min_length, name, " is too short: it has ", x.size(), " samples and needs at least ",
+            min_length);
+    check_samples(x, name);
+}
+
+}  // namespace voxspan

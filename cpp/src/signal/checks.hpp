@@ -1,0 +1,17 @@
+// The one validator of audio.
+#pragma once
+
+#include <cstddef>
+
+#include "platform/require.hpp"
+#include "voxspan/span.hpp"
+
+namespace voxspan {
+
+/// Refuses NaN, infinities, and samples so large that their energy could overflow.
+void check_samples(Signal x, Name name);
+
+/// Also refuses a signal that is empty or shorter than `min_length`.
+void check_signal(Signal x, Name name, std::size_t min_length);
+
+}  // namespace voxspan

@@ -1,0 +1,23 @@
+enable_language(C)
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+
+pybind11_add_module(_core NO_EXTRAS
+    lapack.cpp
+    module.cpp
+    subspace.cpp
+)
+voxspan_configure(_core)
+target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/cpp/src)
+target_link_libraries(_core PRIVATE voxspan::voxspan)
+
+add_custom_command(
+    OUTPUT _lapack.c
+    COMMAND Python::Interpreter -m cython -3 --module-name voxspan._lapack
+            ${CMAKE_CURRENT_SOURCE_DIR}/_lapack.pyx -o _lapack.c
+    DEPENDS _lapack.pyx
+    VERBATIM
+)
+python_add_library(_lapack MODULE WITH_SOABI _lapack.c)
+
+install(TARGETS _core _lapack DESTINATION voxspan)

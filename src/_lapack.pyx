@@ -1,0 +1,7 @@
+"""The addresses of SciPy's LAPACK routines, by name. src/lapack.cpp fills the core's table from them."""
+
+from scipy.linalg cimport cython_lapack
+
+addresses = {
+    "dgesvd": <size_t><void*>cython_lapack.dgesvd,
+}

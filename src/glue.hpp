@@ -1,0 +1,58 @@
+// What every binding needs: arrays as views, results as arrays, and calls that release the GIL.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <chrono>
+#include <memory>
+#include <vector>
+
+#include "voxspan/execution.hpp"
+#include "voxspan/matrix.hpp"
+
+namespace voxspan::glue {
+
+namespace py = pybind11;
+
+using Array = py::array_t<double, py::array::c_style | py::array::forcecast>;
+
+inline Signal view(const Array& array) { return {array.data(), static_cast<std::size_t>(array.size())}; }
+
+inline std::vector<Signal> views(const std::vector<Array>& arrays) {
+    std::vector<Signal> signals;
+    for (const Array& array : arrays) signals.push_back(view(array));
+    return signals;
+}
+
+/// An array that takes over the memory of a vector or a matrix.
+template <class Container>
+Array to_array(Container container, std::vector<std::size_t> shape) {
+    auto owned = std::make_unique<Container>(std::move(container));
+    const py::capsule owner(owned.get(), [](void* pointer) { delete static_cast<Container*>(pointer); });
+    return Array(std::move(shape), owned.release()->data(), owner);
+}
+
+inline Array to_array(Matrix matrix) {
+    std::vector<std::size_t> shape{matrix.rows(), matrix.columns()};
+    return to_array(std::move(matrix), std::move(shape));
+}
+
+/// Returns work(execution), run without the GIL. Ctrl-C ends it with KeyboardInterrupt.
+template <class Work>
+auto without_gil(std::size_t threads, const Work& work) {
+    using Clock = std::chrono::steady_clock;
+    const Execution execution{threads, [looked = Clock::now()]() mutable {
+                                  if (Clock::now() - looked < std::chrono::milliseconds(50)) return;
+                                  const py::gil_scoped_acquire gil;
+                                  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+                                  looked = Clock::now();
+                              }};
+    const py::gil_scoped_release released;
+    return work(execution);
+}
+
+void bind_subspace(py::module_& module);
+
+}  // namespace voxspan::glue

@@ -1,0 +1,93 @@
+#include <mutex>
+
+#include "glue.hpp"
+#include "voxspan/classifier.hpp"
+
+namespace voxspan::glue {
+namespace {
+
+using namespace py::literals;
+
+/// Without the GIL, only a lock keeps two Python threads out of one stream.
+struct LockedStream {
+    explicit LockedStream(const SubspaceOptions& options) : stream(options) {}
+    SubspaceStream stream;
+    std::recursive_mutex mutex;  // a signal handler may run, and push, at a checkpoint
+
+    template <class Step>
+    py::tuple advance(std::size_t threads, const Step& step) {
+        SubspaceFrames frames = without_gil(threads, [&](const Execution& execution) {
+            const std::lock_guard lock(mutex);
+            return step(execution);
+        });
+        const std::size_t count = frames.values.rows();
+        const std::size_t m = frames.values.columns();
+        return py::make_tuple(to_array(std::move(frames.values)), to_array(std::move(frames.vectors), {count, m, m}));
+    }
+};
+
+void bind_options(py::module_& module) {
+    py::class_<SubspaceOptions>(module, "SubspaceOptions")
+        .def(py::init([](std::size_t frame_length, std::size_t hop_length, std::size_t dimension, bool lapack) {
+                 return SubspaceOptions{frame_length, hop_length, dimension, lapack ? Solver::lapack : Solver::kernel};
+             }),
+             "frame_length"_a, "hop_length"_a, "dimension"_a, "lapack"_a);
+    py::class_<TrajectoryOptions>(module, "TrajectoryOptions")
+        .def(py::init([](const SubspaceOptions& subspace, double max_angle, double energy) {
+                 return TrajectoryOptions{subspace, Degrees{max_angle}, energy};
+             }),
+             "subspace"_a, "max_angle"_a, "energy"_a);
+}
+
+void bind_stream(py::module_& module) {
+    py::class_<LockedStream>(module, "SubspaceStream")
+        .def(py::init<const SubspaceOptions&>())
+        .def("push",
+             [](LockedStream& self, const Array& chunk, std::size_t threads) {
+                 return self.advance(threads, [&](const Execution& run) { return self.stream.push(view(chunk), run); });
+             })
+        .def("flush",
+             [](LockedStream& self) { return self.advance(1, [&](const Execution&) { return self.stream.flush(); }); });
+}
+
+py::list find_trajectories(const Array& x, const TrajectoryOptions& options, std::size_t threads) {
+    auto found = without_gil(threads, [&](const Execution& run) { return trajectories(view(x), options, run); });
+    py::list fields;
+    for (Trajectory& trajectory : found) {
+        const std::size_t stop = trajectory.stop();
+        fields.append(
+            py::make_tuple(trajectory.start, stop, trajectory.energy, to_array(std::move(trajectory.vectors))));
+    }
+    return fields;
+}
+
+void bind_classifier(py::module_& module) {
+    py::class_<TrajectoryClassifier>(module, "TrajectoryClassifier")
+        .def(py::init([](const std::vector<Array>& signals, const std::vector<std::size_t>& classes,
+                         const TrajectoryOptions& options, std::size_t threads) {
+            return without_gil(threads, [&](const Execution& run) {
+                return TrajectoryClassifier(views(signals), classes, options, run);
+            });
+        }))
+        .def("distances",
+             [](const TrajectoryClassifier& self, const std::vector<Array>& signals, std::size_t threads) {
+                 return to_array(
+                     without_gil(threads, [&](const Execution& run) { return self.distances(views(signals), run); }));
+             })
+        .def("predict", [](const TrajectoryClassifier& self, const std::vector<Array>& signals, std::size_t threads) {
+            return without_gil(threads, [&](const Execution& run) { return self.predict(views(signals), run); });
+        });
+}
+
+}  // namespace
+
+void bind_subspace(py::module_& module) {
+    bind_options(module);
+    bind_stream(module);
+    bind_classifier(module);
+    module.def("toeplitz",
+               [](const Array& frame, std::size_t dimension) { return to_array(toeplitz(view(frame), dimension)); });
+    module.def("trajectories", find_trajectories);
+}
+
+}  // namespace voxspan::glue
