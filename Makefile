@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+DATA ?= $(wildcard ../shared/data)
 
 CPP_SOURCES := $(shell find cpp src -name '*.cpp' -o -name '*.hpp')
 BUILD_INPUTS := $(CPP_SOURCES) src/_lapack.pyx pyproject.toml CMakeLists.txt cpp/CMakeLists.txt src/CMakeLists.txt
@@ -12,7 +13,7 @@ demo: .venv/built
 test: .venv/built .venv/group-test
 	$(BIN)/pytest
 
-# Pass DATA=FOLDER to time recorded speech; docs/performance.md gives the folder's layout.
+# DATA is a folder of recordings, laid out as docs/performance.md says. Without one, synthetic speech is timed.
 bench: .venv/built .venv/group-bench
 	$(BIN)/python bench $(if $(DATA),--data "$(DATA)")
 

@@ -1,14 +1,24 @@
 add_library(voxspan STATIC
+    src/platform/files.cpp
     src/platform/instruction_set.cpp
     src/platform/lapack.cpp
     src/platform/parallel.cpp
     src/signal/checks.cpp
+    src/signal/resample.cpp
     src/subspace/classifier.cpp
     src/subspace/decomposition.cpp
     src/subspace/framing.cpp
     src/subspace/linker.cpp
     src/subspace/stream.cpp
     src/subspace/trajectories.cpp
+    src/words/activity.cpp
+    src/words/bands.cpp
+    src/words/conditioning.cpp
+    src/words/endpoints.cpp
+    src/words/matcher.cpp
+    src/words/recognizer.cpp
+    src/words/utterance.cpp
+    src/words/vocabulary.cpp
 )
 add_library(voxspan::voxspan ALIAS voxspan)
 voxspan_configure(voxspan)
@@ -29,6 +39,9 @@ endif()
 function(voxspan_add_kernels instruction_set vector_bytes)
     set(target voxspan_kernels_${instruction_set})
     add_library(${target} OBJECT
+        kernels/log_subspace.cpp
+        kernels/matching.cpp
+        kernels/signal.cpp
         kernels/subspace.cpp
     )
     voxspan_configure(${target})

@@ -5,7 +5,9 @@ find_package(pybind11 CONFIG REQUIRED)
 pybind11_add_module(_core NO_EXTRAS
     lapack.cpp
     module.cpp
+    signal.cpp
     subspace.cpp
+    words.cpp
 )
 voxspan_configure(_core)
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/cpp/src)

@@ -53,6 +53,8 @@ auto without_gil(std::size_t threads, const Work& work) {
     return work(execution);
 }
 
+void bind_signal(py::module_& module);
 void bind_subspace(py::module_& module);
+void bind_words(py::module_& module);
 
 }  // namespace voxspan::glue

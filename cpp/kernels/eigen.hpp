@@ -11,8 +11,10 @@ namespace voxspan::kernels::VOXSPAN_ISA {
 template <class Lanes>
 class Eigensolver {
 public:
-    explicit Eigensolver(size_t order)
+    /// @param accuracy  two eigenvalues count as separate once their coupling is below this share of the smaller
+    explicit Eigensolver(size_t order, Scalar<Lanes> accuracy = 0)
         : m_(order),
+          accuracy_(accuracy),
           storage_(order * (order + 4)),
           Z_{storage_.data(), order},
           d_(Z_.row(order)),
@@ -43,7 +45,7 @@ private:
 
     static Lanes one() { return broadcast<Lanes>(1); }
 
-    Lanes flushed(Lanes x) const { return abs(x) > tolerance_ ? x : Lanes{}; }
+    Lanes flushed(Lanes x, Lanes limit = Lanes{}) const { return abs(x) > max(limit, tolerance_) ? x : Lanes{}; }
 
     /// Reduces A to the diagonal d and the off-diagonal e, where e[i] couples i - 1 and i.
     /// Step k reflects row k onto its last off-diagonal entry with I - beta u u', and leaves u in that row.
@@ -139,7 +141,7 @@ private:
             const Lanes next_gamma = next.c * next_p;
             d_[i] = coupled | (last.s != 0) ? gamma + (above - next_gamma) + shift : d_[i];
             if (i + 1 < m_) {
-                e_[i + 1] = flushed(last.s * (coupled ? r : p));
+                e_[i + 1] = flushed(last.s * (coupled ? r : p), accuracy_ * min(d_[i], d_[i + 1]));
                 rotate(Z_.row(i), Z_.row(i + 1), last);
             }
             last = next;
@@ -158,6 +160,7 @@ private:
     }
 
     size_t m_;
+    Scalar<Lanes> accuracy_;
     Buffer<Lanes> storage_;
     LaneMatrix<Lanes> Z_;
     Lanes* d_;

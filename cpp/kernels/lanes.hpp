@@ -43,6 +43,8 @@ using Mask = decltype(Lanes{} < Lanes{});
 template <class Lanes>
 constexpr size_t lane_count = sizeof(Lanes) / sizeof(Scalar<Lanes>);
 
+constexpr size_t round_up(size_t count, size_t multiple) { return (count + multiple - 1) / multiple * multiple; }
+
 /// The same value in every lane.
 template <class Lanes>
 Lanes broadcast(Scalar<Lanes> value) {
@@ -86,6 +88,24 @@ inline Doubles sqrt(Doubles x) {
 inline Floats sqrt(Floats x) {
     for (size_t lane = 0; lane < lane_count<Floats>; ++lane) x[lane] = __builtin_sqrtf(x[lane]);
     return x;
+}
+
+/// The sum over the lanes, added in pairs to keep the chain of additions short.
+template <class Lanes>
+Scalar<Lanes> sum_lanes(Lanes x) {
+    Scalar<Lanes> sums[lane_count<Lanes>];
+    store(sums, x);
+    for (size_t half = lane_count<Lanes> / 2; half > 0; half /= 2) {
+        for (size_t lane = 0; lane < half; ++lane) sums[lane] += sums[lane + half];
+    }
+    return sums[0];
+}
+
+template <class Lanes>
+Scalar<Lanes> min_lanes(Lanes x) {
+    Scalar<Lanes> least = x[0];
+    for (size_t lane = 1; lane < lane_count<Lanes>; ++lane) least = min<Scalar<Lanes>>(least, x[lane]);
+    return least;
 }
 
 /// Whether a comparison holds in some lane.

@@ -56,8 +56,12 @@ def as_signals(signals: Iterable[ArrayLike]) -> list[Floats]:
 def as_label(label: object, name: str) -> Label:
     """A plain str or int, from NumPy's versions of them too."""
     if isinstance(label, str):
+        if any("\ud800" <= character <= "\udfff" for character in label):
+            raise ValueError(f"{name} is not valid Unicode: {label!r}")
         return str.__str__(label)
     if isinstance(label, numbers.Integral) and not isinstance(label, bool):
+        if not -(2**63) <= int(label) < 2**63:
+            raise ValueError(f"{name} does not fit in 64 bits: {label}")
         return int(label)
     raise TypeError(f"{name} must be a string or an integer, not {type(label).__name__}")
 
@@ -79,11 +83,28 @@ def as_count(value: Any, name: str, least: int = 1) -> int:
     return count
 
 
+def as_rate(value: Any, name: str) -> int:
+    """A sample rate in whole Hz. Floats such as 16e3 are taken."""
+    if not as_real(value, name).is_integer():
+        raise ValueError(f"{name} must be a whole number of Hz, not {value}")
+    return as_count(int(value), name)
+
+
 def as_real(value: Any, name: str) -> float:
     """A real number."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {type(value).__name__}")
     return float(value)
+
+
+def as_path(path: Any) -> str:
+    """The name of a file."""
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"path must be a string or a Path, not {type(path).__name__}")
+    name = os.fsdecode(path)
+    if not name or "\0" in name:
+        raise ValueError(f"path must name a file, not {name!r}")
+    return name
 
 
 def as_threads(threads: int | None) -> int:

@@ -6,16 +6,22 @@
 
 namespace voxspan {
 
-/// term(0) + ... + term(count - 1), in four running sums so that the compiler may use vector instructions.
+constexpr double pi = 3.14159265358979323846;
+
+/// term(0) + ... + term(count - 1), in several running sums so that the compiler may use vector instructions.
 template <class Term>
-double sum_of(std::size_t count, const Term& term) {
-    double sums[4] = {};
-    const std::size_t whole = count - count % 4;
-    for (std::size_t i = 0; i < whole; i += 4) {
-        for (std::size_t k = 0; k < 4; ++k) sums[k] += term(i + k);
+auto sum_of(std::size_t count, const Term& term) {
+    using Number = decltype(term(0));
+    constexpr std::size_t ways = 32 / sizeof(Number);
+    Number sums[ways] = {};
+    const std::size_t whole = count - count % ways;
+    for (std::size_t i = 0; i < whole; i += ways) {
+        for (std::size_t k = 0; k < ways; ++k) sums[k] += term(i + k);
     }
-    for (std::size_t i = whole; i < count; ++i) sums[0] += term(i);
-    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+    Number total = 0;
+    for (std::size_t k = 0; k < ways / 2; ++k) total += sums[k] + sums[k + ways / 2];
+    for (std::size_t i = whole; i < count; ++i) total += term(i);
+    return total;
 }
 
 inline double dot(Span<const double> a, Span<const double> b) {

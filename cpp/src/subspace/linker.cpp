@@ -12,7 +12,7 @@ namespace {
 /// Below this share of the largest singular value, a vector of the Gram matrix is rounding error.
 constexpr double rank_tolerance = 1e-7;
 
-double cosine_of(Degrees angle) { return std::cos(angle.value * std::acos(-1.0) / 180.0); }
+double cosine_of(Degrees angle) { return std::cos(angle.value * pi / 180.0); }
 
 }  // namespace
 

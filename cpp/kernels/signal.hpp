@@ -1,0 +1,23 @@
+#pragma once
+
+#include "kernels/table.hpp"
+
+namespace voxspan::kernels {
+
+/// A filter sampled at `rows` + 1 evenly spaced delays, from 0 to one whole input sample.
+///
+/// Output n lies (phase + n * down) / up samples into the input. When rows < up, that can fall between two rows.
+struct PolyphaseFilter {
+    const double* coefficients;  ///< (rows + 1, taps)
+    std::size_t rows;
+    std::size_t taps;  ///< a multiple of max_lanes<double>
+    std::size_t up;
+    std::size_t down;
+};
+
+struct Filtering {
+    void (*resample)(const PolyphaseFilter& filter, const double* input, std::size_t phase, std::size_t count,
+                     double* output);
+};
+
+}  // namespace voxspan::kernels

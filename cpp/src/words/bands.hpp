@@ -1,0 +1,35 @@
+// The frequency axis that words are compared on.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "kernels/matching.hpp"
+#include "voxspan/matrix.hpp"
+
+namespace voxspan {
+
+/// Words are analysed at this rate, whatever they were recorded at, so that any two recordings can be compared.
+constexpr std::size_t analysis_rate = 8000;
+constexpr std::size_t analysis_hop = analysis_rate / 100;
+/// Only this share of the band up to the Nyquist frequency is used: recordings differ most near its edge.
+constexpr double analysis_band = 0.95;
+constexpr double pre_emphasis = 0.9;
+
+constexpr std::size_t band_count = kernels::LogSubspace::bands;
+
+/// One number for each band.
+using Spectrum = std::array<float, band_count>;
+
+/// Tables that depend only on where the bands lie.
+struct Bands {
+    MatrixOf<float> synthesis;  ///< (bands, m): from the diagonal sums of log G to a log spectrum
+    MatrixOf<float> transform;  ///< (cepstra, bands): from a log spectrum to liftered cepstra
+    MatrixOf<float> smoothing;  ///< (bands, bands): weights of the neighbours over which a microphone varies little
+    Spectrum white;             ///< the spectrum of white noise after pre-emphasis
+    Spectrum loudness;          ///< weights that sum a spectrum to a frame's power
+};
+
+const Bands& bands();
+
+}  // namespace voxspan

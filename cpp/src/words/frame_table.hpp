@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "kernels/matching.hpp"
+#include "platform/parallel.hpp"
+#include "voxspan/matrix.hpp"
+
+namespace voxspan {
+
+/// Numbers for each frame, one column a frame, with the zero margins that the kernels read into.
+class FrameTable {
+public:
+    FrameTable() = default;
+    FrameTable(std::size_t rows, std::size_t frames)
+        : frames_(frames), entries_(rows, (pieces(frames, margin) + 2) * margin) {}
+
+    std::size_t rows() const { return entries_.rows(); }
+    std::size_t frames() const { return frames_; }
+    Span<float> row(std::size_t index) { return entries_.row(index).slice(margin, frames_); }
+    Span<const float> row(std::size_t index) const { return entries_.row(index).slice(margin, frames_); }
+
+    kernels::Columns<const float> view() const { return {entries_.data() + margin, frames_, entries_.columns()}; }
+    kernels::Columns<float> writable() { return {entries_.data() + margin, frames_, entries_.columns()}; }
+
+    /// A copy of the frames [first, stop).
+    FrameTable cut(std::size_t first, std::size_t stop) const {
+        FrameTable part(rows(), stop - first);
+        for (std::size_t r = 0; r < rows(); ++r) std::copy_n(&row(r)[first], stop - first, part.row(r).begin());
+        return part;
+    }
+
+    /// Fills the margins with the first and last frames, for a signal that may go on as it ends.
+    void extend_edges() {
+        for (std::size_t r = 0; r < rows(); ++r) {
+            const Span<float> values = row(r);
+            std::fill(entries_.row(r).begin(), values.begin(), *values.begin());
+            std::fill(values.end(), entries_.row(r).end(), *(values.end() - 1));
+        }
+    }
+
+private:
+    static constexpr std::size_t margin = kernels::max_lanes<float>;
+    static_assert(2 * kernels::Matching::context <= margin);
+
+    std::size_t frames_ = 0;
+    MatrixOf<float> entries_;
+};
+
+}  // namespace voxspan

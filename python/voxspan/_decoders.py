@@ -1,0 +1,73 @@
+"""Audio bytes to (samples, channels) arrays, through libsndfile or FFmpeg."""
+
+import io
+import os
+from typing import BinaryIO
+
+import numpy as np
+import soundfile
+
+from ._checks import Floats
+from ._extras import import_extra
+
+_MEDIA_SUFFIXES = (".aac", ".caf", ".m4a", ".mp4", ".webm")
+SUFFIXES = (
+    *_MEDIA_SUFFIXES,
+    *(".aif", ".aifc", ".aiff", ".au", ".flac", ".mp3", ".oga", ".ogg", ".opus", ".rf64", ".sph", ".w64", ".wav"),
+)
+
+# Headers may state any length, or none, so memory is claimed only as samples arrive.
+_BLOCK_SAMPLES = 2**20
+
+
+def decode(file: BinaryIO, name: str) -> tuple[Floats, int]:
+    """The samples and rate of a seekable file that is positioned at its start."""
+    head = file.read(8)
+    file.seek(0)
+    if not head:
+        raise ValueError("the file is empty")
+    # An upload in memory has no suffix, and browsers save WebM and MP4 under whatever name a page gives them.
+    if name.lower().endswith(_MEDIA_SUFFIXES) or head[4:] == b"ftyp" or head[:4] in (b"\x1a\x45\xdf\xa3", b"caff"):
+        return _decode_media(file, name)
+    return _decode_sound(file, name)
+
+
+class _SequentialFile(soundfile.SoundFile):  # type: ignore[misc]
+    def seekable(self) -> bool:
+        """Stop soundfile from seeking after each read, which fails at the end of a FLAC stream of unstated length."""
+        return False
+
+
+def _decode_sound(file: BinaryIO, name: str) -> tuple[Floats, int]:
+    # Given a name, libsndfile reads any bytes called *.au or *.vox as headerless audio; so it gets a descriptor.
+    try:
+        with _SequentialFile(file if isinstance(file, io.BytesIO) else os.dup(file.fileno())) as sound:
+            size = min(sound.frames, _BLOCK_SAMPLES // sound.channels) + 1
+            blocks = [sound.read(size, always_2d=True)]
+            while len(blocks[-1]) == size:
+                blocks.append(sound.read(size, always_2d=True))
+    except soundfile.LibsndfileError as error:
+        raise ValueError(f"it is not audio in a supported format ({error.error_string.rstrip('. ')})") from None
+    # Without a length tag, libsndfile guesses an MP3's length from its first frame and stops there.
+    if sound.format == "MP3" and file.tell() < 0.98 * file.seek(0, os.SEEK_END) - 128:
+        file.seek(0)
+        return _decode_media(file, name)
+    return blocks[0] if len(blocks) == 1 else np.concatenate(blocks), sound.samplerate
+
+
+def _decode_media(file: BinaryIO, name: str) -> tuple[Floats, int]:
+    av = import_extra("av", "media", f"reading {name}")
+    # FFmpeg also knows playlists, which would make it open other files and addresses.
+    containers = {"format_whitelist": "aac,caf,matroska,mov,mp3,ogg,wav"}
+    try:
+        with av.open(file, "r", container_options=containers, metadata_errors="ignore") as container:
+            if not container.streams.audio:
+                raise ValueError("it has no audio track")
+            to_doubles = av.AudioResampler("dbl")
+            frames = [out for frame in container.decode(audio=0) for out in to_doubles.resample(frame)]
+    except av.FFmpegError as error:
+        raise ValueError(f"it is not audio in a supported format ({error.strerror})") from None
+    if not frames:
+        raise ValueError("it holds no samples")
+    interleaved = np.concatenate([frame.to_ndarray()[0] for frame in frames])
+    return interleaved.reshape(-1, len(frames[0].layout.channels)), frames[0].sample_rate

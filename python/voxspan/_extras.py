@@ -1,0 +1,15 @@
+"""Packages that come with an optional extra."""
+
+import importlib
+from types import ModuleType
+
+
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    """Import `module`, or say which extra provides it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        package = module.partition(".")[0]
+        raise ModuleNotFoundError(
+            f"{purpose} needs voxspan's '{extra}' extra; install it with: pip install {package}", name=package
+        ) from error
