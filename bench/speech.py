@@ -8,6 +8,8 @@ import numpy as np
 import voxspan as vs
 from voxspan.demo import WORDS
 
+Takes = list[list[np.ndarray]]  # of each word
+
 
 @dataclass(frozen=True)
 class Task:
@@ -24,30 +26,37 @@ def sentences(data: Path | None, seconds: int, rate: int = 16000) -> np.ndarray:
     return np.resize(np.concatenate([vs.load(path, rate)[0] for path in paths]), seconds * rate)
 
 
-def digits(data: Path | None) -> list[Task]:
-    """Ten trimmed words at 8 kHz, for each speaker."""
-    if not data:
-        return [_synthetic(8000, 10, seconds=None)]
-    speakers = sorted({path.stem.split("_")[1] for path in (data / "digits").glob("*.wav")})
+def digit_takes(data: Path, count: int) -> list[Takes]:
+    """The first takes of each digit, for each speaker: trimmed, at 8 kHz."""
+    folder = data / "digits"
     return [
-        _recorded(8000, [[data / "digits" / f"{digit}_{name}_{take}.wav" for take in range(3)] for digit in range(10)])
-        for name in speakers
+        [[vs.load(folder / f"{digit}_{name}_{take}.wav", 8000)[0] for take in range(count)] for digit in range(10)]
+        for name in sorted({path.stem.split("_")[1] for path in folder.glob("*.wav")})
     ]
 
 
-def commands(data: Path | None) -> list[Task]:
-    """Twenty words in two-second recordings at 16 kHz, for each speaker."""
-    if not data:
-        return [_synthetic(16000, 20, seconds=2)]
+def command_takes(data: Path, count: int) -> list[Takes]:
+    """The first takes of twenty words, for each speaker: two seconds each, at 16 kHz."""
     return [
-        _recorded(16000, [sorted(word.iterdir())[:2] for word in sorted(speaker.iterdir())])
+        [[vs.load(path, 16000)[0] for path in sorted(word.iterdir())[:count]] for word in sorted(speaker.iterdir())]
         for speaker in sorted((data / "commands").iterdir())
     ]
 
 
-def _recorded(rate: int, words: list[list[Path]]) -> Task:
-    takes = [[vs.load(path, rate)[0] for path in paths] for paths in words]
-    return Task(rate, [first for first, *_ in takes], [x for _, *rest in takes for x in rest])
+def split(words: Takes, rate: int, example: int = 0) -> Task:
+    """One take of each word as its example, and the rest as queries."""
+    queries = [x for takes in words for k, x in enumerate(takes) if k != example]
+    return Task(rate, [takes[example] for takes in words], queries)
+
+
+def digits(data: Path | None) -> list[Task]:
+    """Ten trimmed words a speaker."""
+    return [split(words, 8000) for words in digit_takes(data, 3)] if data else [_synthetic(8000, 10, seconds=None)]
+
+
+def commands(data: Path | None) -> list[Task]:
+    """Twenty untrimmed words a speaker."""
+    return [split(words, 16000) for words in command_takes(data, 2)] if data else [_synthetic(16000, 20, seconds=2)]
 
 
 def _synthetic(rate: int, count: int, seconds: int | None) -> Task:

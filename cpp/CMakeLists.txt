@@ -47,7 +47,9 @@ function(voxspan_add_kernels instruction_set vector_bytes)
     voxspan_configure(${target})
     target_include_directories(${target} PRIVATE . include)
     target_compile_definitions(${target} PRIVATE VOXSPAN_ISA=${instruction_set} VOXSPAN_VECTOR_BYTES=${vector_bytes})
-    target_compile_options(${target} PRIVATE -ffp-contract=fast ${ARGN})
+    # Predictive commoning keeps a correlation's sliding window in registers, and spills its sums to make room.
+    target_compile_options(${target} PRIVATE
+        -ffp-contract=fast $<$<CXX_COMPILER_ID:GNU>:-fno-predictive-commoning> ${ARGN})
     target_sources(voxspan PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 

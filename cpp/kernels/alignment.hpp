@@ -104,7 +104,7 @@ private:
             background[i] = background_bias * __builtin_sqrtf(q_squared[i]);
         }
         for (size_t s = 0; s < width_; s += lanes) {
-            Floats products[block] = {};
+            Sums<Floats, block> products;
             for (size_t k = 0; k < features; ++k) {
                 const Floats e = load<Floats>(example_.entries + k * example_.stride + s);
                 for (size_t i = 0; i < block; ++i) products[i] += q[k * q_stride + i] * e;

@@ -4,7 +4,7 @@
 // A lane that has nothing to do gets an exact identity, so its result never depends on its neighbours.
 #pragma once
 
-#include "kernels/lanes.hpp"
+#include "kernels/elementary.hpp"
 
 namespace voxspan::kernels::VOXSPAN_ISA {
 
@@ -15,12 +15,14 @@ public:
     explicit Eigensolver(size_t order, Scalar<Lanes> accuracy = 0)
         : m_(order),
           accuracy_(accuracy),
-          storage_(order * (order + 4)),
+          storage_(order * (order + 6)),
           Z_{storage_.data(), order},
           d_(Z_.row(order)),
           e_(d_ + order),
           beta_(e_ + order),
-          w_(beta_ + order) {}
+          w_(beta_ + order),
+          c_(w_ + order),
+          s_(c_ + order) {}
 
     /// Finds A = Z' diag(d) Z from the lower triangle of A, which it overwrites.
     /// A must be positive semi-definite, and scaled so that the squares of its entries stay in range.
@@ -39,10 +41,6 @@ public:
     LaneMatrix<Lanes> vectors() const { return Z_; }
 
 private:
-    struct Rotation {
-        Lanes c, s;
-    };
-
     static Lanes one() { return broadcast<Lanes>(1); }
 
     Lanes flushed(Lanes x, Lanes limit = Lanes{}) const { return abs(x) > max(limit, tolerance_) ? x : Lanes{}; }
@@ -88,12 +86,21 @@ private:
         for (size_t i = 0; i < m_ * m_; ++i) Z_.entries[i] = Lanes{};
         for (size_t i = 0; i < m_; ++i) Z_(i, i) = one();
         for (size_t k = 1; k < m_; ++k) {
-            const Lanes* __restrict u = A.row(k);
-            for (size_t i = 0; i < k; ++i) {
-                Lanes* __restrict z = Z_.row(i);
-                const Lanes along = beta_[k] * dot(z, u, k);
-                for (size_t j = 0; j < k; ++j) z[j] -= along * u[j];
-            }
+            in_blocks<4>(k, [&](auto rows, size_t first) { reflect_rows<rows>(Z_.row(first), A.row(k), k); });
+        }
+    }
+
+    /// z <- z - beta (z'u) u, for `Rows` consecutive rows z of Z.
+    template <size_t Rows>
+    void reflect_rows(Lanes* __restrict z, const Lanes* __restrict u, size_t k) const {
+        const size_t m = m_;
+        Sums<Lanes, Rows> along;
+        for (size_t j = 0; j < k; ++j) {
+            for (size_t i = 0; i < Rows; ++i) along[i] += z[i * m + j] * u[j];
+        }
+        for (size_t i = 0; i < Rows; ++i) along[i] *= beta_[k];
+        for (size_t j = 0; j < k; ++j) {
+            for (size_t i = 0; i < Rows; ++i) z[i * m + j] -= along[i] * u[j];
         }
     }
 
@@ -105,6 +112,7 @@ private:
             while (top + 1 < m_ && !any(e_[top + 1] != 0)) ++top;
             if (top + 1 == m_) return;
             sweep(top, wilkinson_shift(top));
+            in_blocks<5>(m_, [&](auto width, size_t first) { rotate_columns<width>(top, first); });
         }
     }
 
@@ -122,41 +130,57 @@ private:
         return a - b * b / (half_gap + (half_gap < 0 ? -radius : radius));
     }
 
-    /// One step T - shift = Q L, T <- L Q + shift, by rotations of rows i - 1 and i from the bottom up to `top`.
+    /// One step T - shift = Q L, T <- L Q + shift, by rotations (c[i], s[i]) of rows i - 1 and i from the bottom up.
     ///
-    /// p is the pivot in row i, and gamma its share of the new diagonal entry. Each rotation waits for a square root
-    /// and a division, so the one before it is applied to Z in the meantime.
+    /// With a = d[i - 1] - shift, the pivots follow p' = (p a - e^2 c_before) / r, where r = hypot(p, e), c = p / r and
+    /// s = e / r. Each step would wait for a root and a division. Writing p = P / R and c_before = C / R gives
+    ///     P' = P a - e^2 C,   C' = P,   R'^2 = P^2 + e^2 R^2,
+    /// which waits for neither; a power of two keeps R near 1. gamma = c p is the pivot's share of the new diagonal.
     void sweep(size_t top, Lanes shift) {
-        Rotation last{one(), Lanes{}};
-        Lanes p = d_[m_ - 1] - shift;
-        Lanes gamma = p;
+        Lanes P = d_[m_ - 1] - shift, C = one(), R = one(), R_squared = one();
+        Lanes gamma = P, s_over_R{};
         for (size_t i = m_; i-- > top;) {
             const Lanes e = e_[i];
-            const Lanes above = i > top ? d_[i - 1] - shift : Lanes{};
+            const Lanes a = i > top ? d_[i - 1] - shift : Lanes{};
             const auto coupled = e != 0;
-            const Lanes r = sqrt(p * p + e * e);
-            const Lanes inverse = 1 / r;
-            const Rotation next{coupled ? p * inverse : one(), coupled ? e * inverse : Lanes{}};
-            const Lanes next_p = coupled ? (p * above - e * e * last.c) * inverse : above;
-            const Lanes next_gamma = next.c * next_p;
-            d_[i] = coupled | (last.s != 0) ? gamma + (above - next_gamma) + shift : d_[i];
-            if (i + 1 < m_) {
-                e_[i + 1] = flushed(last.s * (coupled ? r : p), accuracy_ * min(d_[i], d_[i + 1]));
-                rotate(Z_.row(i), Z_.row(i + 1), last);
-            }
-            last = next;
-            p = next_p;
+            const Lanes pivot = coupled ? P : one();  // where T splits, this gives the identity and starts afresh
+            const Lanes squared = pivot * pivot + e * e * R_squared;
+            const Lanes root = sqrt(squared);
+            const Lanes coupling = s_over_R * (coupled ? root : P);
+
+            const Lanes scale = power_of_two_near_inverse_root(squared);
+            const Lanes inverse = 1 / (root * scale);
+            P = (pivot * a - e * e * C) * scale;
+            C = pivot * scale;
+            R_squared = squared * scale * scale;
+            c_[i] = C * inverse;
+            s_[i] = e * R * scale * inverse;
+            R = root * scale;
+
+            const Lanes next_gamma = c_[i] * P * inverse;
+            d_[i] = coupled | (s_over_R != 0) ? gamma + (a - next_gamma) + shift : d_[i];
+            if (i + 1 < m_) e_[i + 1] = flushed(coupling, accuracy_ * min(d_[i], d_[i + 1]));
             gamma = next_gamma;
+            s_over_R = s_[i] * inverse;
         }
     }
 
-    void rotate(Lanes* __restrict upper, Lanes* __restrict lower, Rotation rotation) const {
-        for (size_t j = 0; j < m_; ++j) {
-            const Lanes a = upper[j];
-            const Lanes b = lower[j];
-            upper[j] = rotation.c * a - rotation.s * b;
-            lower[j] = rotation.s * a + rotation.c * b;
+    /// Applies the last sweep's rotations to `Width` columns of Z. The row that two rotations share stays in registers.
+    template <size_t Width>
+    void rotate_columns(size_t top, size_t first) {
+        const size_t m = m_;
+        Lanes* z = Z_.row(m - 1) + first;
+        Lanes lower[Width];
+        for (size_t j = 0; j < Width; ++j) lower[j] = z[j];
+        for (size_t i = m - 1; i > top; --i, z -= m) {
+            const Lanes c = c_[i], s = s_[i];
+            for (size_t j = 0; j < Width; ++j) {
+                const Lanes upper = (z - m)[j];
+                z[j] = s * upper + c * lower[j];
+                lower[j] = c * upper - s * lower[j];
+            }
         }
+        for (size_t j = 0; j < Width; ++j) z[j] = lower[j];
     }
 
     size_t m_;
@@ -167,6 +191,8 @@ private:
     Lanes* e_;
     Lanes* beta_;
     Lanes* w_;
+    Lanes* c_;
+    Lanes* s_;
     Lanes tolerance_{};
 };
 

@@ -17,7 +17,7 @@ inline void hear(const float* spectra, size_t stride, const Matching::Hearing& h
     }
     constexpr size_t together = Matching::cepstra / 2;
     for (size_t first = 0; first < Matching::cepstra; first += together) {
-        Floats sums[together] = {};
+        Sums<Floats, together> sums;
         for (size_t b = 0; b < bands; ++b) {
             for (size_t k = 0; k < together; ++k) sums[k] += hearing.transform[(first + k) * bands + b] * levels[b];
         }

@@ -36,7 +36,7 @@ void gather_frames(const Frames<Scalar<Lanes>>& frames, size_t first, Lanes* x) 
 /// sums[k] = a'(b - k), for `Count` lags at once: each a[i] is loaded once, and the sums overlap in the pipeline.
 template <size_t Count, class Lanes>
 void correlate(const Lanes* a, const Lanes* b, size_t size, Lanes* sums, size_t stride) {
-    Lanes partial[Count] = {};
+    Sums<Lanes, Count> partial;
     for (size_t i = 0; i < size; ++i) {
         for (size_t k = 0; k < Count; ++k) partial[k] += a[i] * (b + i)[-std::ptrdiff_t(k)];
     }
@@ -52,10 +52,8 @@ void toeplitz_gram(const Lanes* x, size_t length, LaneMatrix<Lanes> G) {
     const size_t m = G.order;
     const size_t n = length - m + 1;
     const Lanes* first_column = x + m - 1;
-    size_t lag = 0;
-    for (; lag + 10 <= m; lag += 10) correlate<10>(first_column, first_column - lag, n, G.row(lag), m);
-    for (; lag + 4 <= m; lag += 4) correlate<4>(first_column, first_column - lag, n, G.row(lag), m);
-    for (; lag < m; ++lag) G(lag, 0) = dot(first_column, first_column - lag, n);
+    in_blocks<10>(m,
+                  [&](auto lags, size_t lag) { correlate<lags>(first_column, first_column - lag, n, G.row(lag), m); });
 
     for (size_t i = 0; i + 1 < m; ++i) {
         const Lanes gained = x[m - 2 - i];

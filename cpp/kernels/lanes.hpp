@@ -24,12 +24,18 @@ struct LaneTraits;
 template <>
 struct LaneTraits<Doubles> {
     using Scalar = double;
+    using Bits = std::uint64_t __attribute__((vector_size(VOXSPAN_VECTOR_BYTES)));
+    static constexpr int mantissa_bits = 52;
+    static constexpr std::uint64_t exponent_bias = 1023;
     static constexpr double epsilon = 0x1p-52;
 };
 
 template <>
 struct LaneTraits<Floats> {
     using Scalar = float;
+    using Bits = std::uint32_t __attribute__((vector_size(VOXSPAN_VECTOR_BYTES)));
+    static constexpr int mantissa_bits = 23;
+    static constexpr std::uint32_t exponent_bias = 127;
     static constexpr float epsilon = 0x1p-23f;
 };
 
@@ -90,15 +96,12 @@ inline Floats sqrt(Floats x) {
     return x;
 }
 
-/// The sum over the lanes, added in pairs to keep the chain of additions short.
-template <class Lanes>
-Scalar<Lanes> sum_lanes(Lanes x) {
-    Scalar<Lanes> sums[lane_count<Lanes>];
-    store(sums, x);
-    for (size_t half = lane_count<Lanes> / 2; half > 0; half /= 2) {
-        for (size_t lane = 0; lane < half; ++lane) sums[lane] += sums[lane + half];
-    }
-    return sums[0];
+/// The sum over the lanes, two at a time.
+inline double sum_lanes(Doubles x) {
+    using Two = double __attribute__((vector_size(16)));
+    Two sum{x[0], x[1]};
+    for (size_t lane = 2; lane < lane_count<Doubles>; lane += 2) sum += Two{x[lane], x[lane + 1]};
+    return sum[0] + sum[1];
 }
 
 template <class Lanes>
@@ -116,6 +119,41 @@ bool any(LaneMask mask) {
     std::uint64_t bits = 0;
     for (const std::uint64_t word : words) bits |= word;
     return bits != 0;
+}
+
+/// Running sums that start at zero and stay in registers. GCC would clear an array `= {}` in memory.
+template <class Lanes, size_t Count>
+class Sums {
+public:
+    Sums() {
+        for (size_t k = 0; k < Count; ++k) sums_[k] = Lanes{};
+    }
+    Lanes& operator[](size_t k) { return sums_[k]; }
+
+private:
+    Lanes sums_[Count];
+};
+
+/// A size that is known when compiling, so that a loop over it can live in registers.
+template <size_t Size>
+struct Fixed {
+    constexpr operator size_t() const { return Size; }
+};
+
+/// work(Fixed<0>) ... work(Fixed<Count - 1>)
+template <size_t Count, class Work>
+[[gnu::always_inline]] inline void unrolled([[maybe_unused]] const Work& work) {
+    if constexpr (Count > 0) {
+        unrolled<Count - 1>(work);
+        work(Fixed<Count - 1>{});
+    }
+}
+
+/// Covers [first, count) with calls of work(Fixed<n>, start): blocks of `Size`, then at most one smaller block.
+template <size_t Size, class Work>
+void in_blocks(size_t count, const Work& work, size_t first = 0) {
+    for (; first + Size <= count; first += Size) work(Fixed<Size>{}, first);
+    if constexpr (Size > 1) in_blocks<Size - 1>(count, work, first);
 }
 
 /// An uninitialised array on the heap.
@@ -148,7 +186,7 @@ struct LaneMatrix {
 /// a'b. Separate running sums let the multiply-adds overlap.
 template <class Lanes>
 Lanes dot(const Lanes* a, const Lanes* b, size_t size) {
-    Lanes sums[4] = {};
+    Sums<Lanes, 4> sums;
     const size_t whole = size - size % 4;
     for (size_t i = 0; i < whole; i += 4) {
         for (size_t k = 0; k < 4; ++k) sums[k] += a[i + k] * b[i + k];

@@ -5,38 +5,36 @@
 namespace voxspan::kernels::VOXSPAN_ISA {
 namespace {
 
-/// h'x, for a length that is a multiple of max_lanes.
-double inner_product(const double* h, const double* x, size_t taps) {
-    constexpr size_t lanes = lane_count<Doubles>;
-    constexpr size_t vectors = max_lanes<double> / lanes;
-    Doubles sums[vectors] = {};
-    for (size_t i = 0; i < taps; i += max_lanes<double>) {
-        for (size_t k = 0; k < vectors; ++k) {
-            sums[k] += load<Doubles>(h + i + k * lanes) * load<Doubles>(x + i + k * lanes);
-        }
+/// y[k * y_step] = h'(x + k * x_step) for `Count` outputs, which share each load of h.
+template <size_t Count>
+void filter_at(const double* h, size_t taps, const double* x, size_t x_step, double* y, size_t y_step) {
+    Sums<Doubles, Count> sums;
+    for (size_t i = 0; i < taps; i += lane_count<Doubles>) {
+        const Doubles weights = load<Doubles>(h + i);
+        for (size_t k = 0; k < Count; ++k) sums[k] += weights * load<Doubles>(x + k * x_step + i);
     }
-    for (size_t k = 1; k < vectors; ++k) sums[0] += sums[k];
-    return sum_lanes(sums[0]);
+    for (size_t k = 0; k < Count; ++k) y[k * y_step] = sum_lanes(sums[k]);
 }
 
+// Outputs that lie `up` apart have the same phase, and their inputs lie `down` apart.
 void resample(const PolyphaseFilter& filter, const double* input, size_t phase, size_t count, double* output) {
-    const auto [coefficients, rows, taps, up, down] = filter;
-    const size_t whole_step = down / up;
-    const size_t phase_step = down % up;
-    const double rows_per_phase = double(rows) / double(up);
-    for (size_t n = 0; n < count; ++n) {
-        if (rows == up) {
-            output[n] = inner_product(coefficients + phase * taps, input, taps);
-        } else {
-            const double position = double(phase) * rows_per_phase;
-            const size_t row = size_t(position);
-            const double before = inner_product(coefficients + row * taps, input, taps);
-            const double after = inner_product(coefficients + (row + 1) * taps, input, taps);
-            output[n] = before + (position - double(row)) * (after - before);
+    const size_t taps = filter.taps, up = filter.up, down = filter.down;
+    for (size_t n = 0; n < min(count, up); ++n) {
+        const size_t time = phase + n * down;
+        const double* x = input + time / up;
+        const size_t position = time % up * filter.rows;
+        const double* h = filter.coefficients + position / up * taps;
+        if (position % up == 0) {
+            in_blocks<8>((count - n + up - 1) / up, [&](auto outputs, size_t k) {
+                filter_at<outputs>(h, taps, x + k * down, down, output + n + k * up, up);
+            });
+            continue;
         }
-        phase += phase_step;
-        input += whole_step + (phase >= up);
-        phase -= phase >= up ? up : 0;
+        for (size_t k = n; k < count; k += up, x += down) {
+            double rows[2];
+            filter_at<2>(x, taps, h, taps, rows, 1);
+            output[k] = rows[0] + double(position % up) / double(up) * (rows[1] - rows[0]);
+        }
     }
 }
 

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "signal/sums.hpp"
+
 namespace voxspan {
 
 void check_samples(Signal x, Name name) {
     constexpr double largest = 1e100;
+    // The sum is vector work, and settles it for all ordinary audio.
+    if (sum_of(x.size(), [&](std::size_t i) { return std::abs(x[i]); }) <= largest) return;
     const double* bad = std::find_if(x.begin(), x.end(), [](double sample) { return !(std::abs(sample) <= largest); });
     if (bad == x.end()) return;
     const auto at = bad - x.begin();

@@ -10,7 +10,7 @@ constexpr double pi = 3.14159265358979323846;
 
 /// term(0) + ... + term(count - 1), in several running sums so that the compiler may use vector instructions.
 template <class Term>
-auto sum_of(std::size_t count, const Term& term) {
+inline auto sum_of(std::size_t count, const Term& term) {
     using Number = decltype(term(0));
     constexpr std::size_t ways = 32 / sizeof(Number);
     Number sums[ways] = {};

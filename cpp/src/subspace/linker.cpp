@@ -28,17 +28,21 @@ Linker::Linker(std::size_t dimension, Degrees max_angle, double negligible)
 }
 
 void Linker::add(const SubspaceFrames& frames) {
+    const double* previous = previous_.data();
     for (std::size_t t = 0; t < frames.values.rows(); ++t) {
-        add_frame(frames.values.row(t), &frames.vectors(t * dimension_, 0));
+        const double* vectors = &frames.vectors(t * dimension_, 0);
+        add_frame(frames.values.row(t), vectors, previous);
+        previous = vectors;
     }
+    previous_ = Matrix({previous, previous_.size()}, dimension_);
 }
 
-void Linker::add_frame(Span<const double> values, const double* vectors) {
+void Linker::add_frame(Span<const double> values, const double* vectors, const double* previous) {
     const std::size_t m = dimension_;
     for (std::size_t k = 0; k < m && values[k] > rank_tolerance * values[0]; ++k) {
         const Span<const double> v(vectors + k * m, m);
         Track& track = extended_[k];
-        if (const Partner partner = find_partner(v, k); partner.track) {
+        if (const Partner partner = find_partner(v, k, previous); partner.track) {
             std::swap(track, *partner.track);
             track.gain = std::copysign(values[k], track.gain * partner.cosine);
         } else {
@@ -52,18 +56,17 @@ void Linker::add_frame(Span<const double> values, const double* vectors) {
     }
     for (Track& unmatched : tracks_) retire(unmatched);
     tracks_.swap(extended_);
-    std::copy_n(vectors, m * m, previous_.data());
     ++frame_;
 }
 
 // The squared cosines to an orthonormal basis sum to 1, so the search can stop once too little is left for a partner.
 // It works outwards from the vector's own rank, near which most of that sum lies.
-Linker::Partner Linker::find_partner(Span<const double> vector, std::size_t rank) {
+Linker::Partner Linker::find_partner(Span<const double> vector, std::size_t rank, const double* previous) {
     double unexplained = 1.0;
     for (std::size_t step = 0; step < 2 * dimension_ && unexplained > min_cosine_ * min_cosine_; ++step) {
         const std::size_t candidate = step % 2 ? rank + (step + 1) / 2 : rank - step / 2;
         if (candidate >= dimension_) continue;  // below 0 wraps round to here too
-        const double cosine = dot(vector, previous_.row(candidate));
+        const double cosine = dot(vector, {previous + candidate * dimension_, dimension_});
         if (std::abs(cosine) > min_cosine_ && !tracks_[candidate].rows.empty()) return {&tracks_[candidate], cosine};
         unexplained -= cosine * cosine;
     }

@@ -37,8 +37,8 @@ private:
         double cosine = 0.0;
     };
 
-    void add_frame(Span<const double> values, const double* vectors);
-    Partner find_partner(Span<const double> vector, std::size_t rank);
+    void add_frame(Span<const double> values, const double* vectors, const double* previous);
+    Partner find_partner(Span<const double> vector, std::size_t rank, const double* previous);
     void retire(Track& track);
 
     std::size_t dimension_;

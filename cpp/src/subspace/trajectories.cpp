@@ -33,7 +33,7 @@ std::vector<Trajectory> minimal_set(std::vector<Trajectory> family, double energ
 
 std::vector<Trajectory> link_trajectories(const SubspaceFrames& frames, Degrees max_angle) {
     const std::size_t m = frames.values.columns();
-    require(frames.vectors.rows() == frames.values.size() && frames.vectors.columns() == m,
+    require(m > 0 && frames.vectors.rows() == frames.values.size() && frames.vectors.columns() == m,
             "frames must hold values (T, m) and vectors (T * m, m)");
     Linker linker(m, max_angle, 0.0);
     linker.add(frames);

@@ -93,4 +93,18 @@ const Bands& bands() {
     return tables;
 }
 
+float power_of(const Spectrum& spectrum) {
+    return std::inner_product(spectrum.begin(), spectrum.end(), bands().loudness.begin(), 0.0f);
+}
+
+std::vector<float> frame_powers(const FrameTable& spectra) {
+    std::vector<float> powers(spectra.frames());
+    for (std::size_t b = 0; b < band_count; ++b) {
+        const float weight = bands().loudness[b];
+        const Span<const float> band = spectra.row(b);
+        for (std::size_t t = 0; t < band.size(); ++t) powers[t] += weight * band[t];
+    }
+    return powers;
+}
+
 }  // namespace voxspan

@@ -3,9 +3,11 @@
 
 #include <array>
 #include <cstddef>
+#include <vector>
 
 #include "kernels/matching.hpp"
 #include "voxspan/matrix.hpp"
+#include "words/frame_table.hpp"
 
 namespace voxspan {
 
@@ -31,5 +33,10 @@ struct Bands {
 };
 
 const Bands& bands();
+
+float power_of(const Spectrum& spectrum);
+
+/// The power of each frame of a table of spectra.
+std::vector<float> frame_powers(const FrameTable& spectra);
 
 }  // namespace voxspan

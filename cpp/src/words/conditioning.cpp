@@ -22,8 +22,8 @@ Signal without_digital_silence(Signal x) {
     return x.slice(first, stop - first);
 }
 
-/// Aliases may fall where no band listens, which halves the filter's length.
-constexpr ResamplerOptions analysis_filter{0.9, 1.1, 55.0};
+/// A short filter is enough: its aliases reach only the top band, and are weak there.
+constexpr ResamplerOptions analysis_filter{0.85, 1.15, 50.0};
 
 }  // namespace
 

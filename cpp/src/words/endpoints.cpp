@@ -22,19 +22,20 @@ struct Stretch {
 };
 
 std::vector<Stretch> loud_stretches(const Utterance& example) {
-    const float loudest = *std::max_element(example.powers.begin(), example.powers.end());
-    const float threshold = std::max(least_power, least_over_noise * example.noise_power);
+    const std::vector<float> powers = frame_powers(example.spectra);
+    const float loudest = *std::max_element(powers.begin(), powers.end());
+    const float threshold = std::max(least_power, least_over_noise * power_of(example.noise));
     // With so little above the noise, nothing tells the word from the rest.
     if (loudest < 2 * threshold) return {{0, example.frames.size() - 1, 1.0f}};
 
     std::vector<Stretch> stretches;
     for (std::size_t t = 0; t < example.frames.size(); ++t) {
-        if (example.powers[t] < threshold) continue;
+        if (powers[t] < threshold) continue;
         if (stretches.empty() || example.frames[t] - example.frames[stretches.back().last] > longest_closure) {
             stretches.push_back({t, t, 0.0f});
         }
         stretches.back().last = t;
-        stretches.back().strength += std::sqrt(example.powers[t]);
+        stretches.back().strength += std::sqrt(powers[t]);
     }
     return stretches;
 }

@@ -31,6 +31,18 @@ public:
         return part;
     }
 
+    /// The mean of each two frames.
+    FrameTable halved() const {
+        FrameTable half(rows(), pieces(frames_, 2));
+        for (std::size_t r = 0; r < rows(); ++r) {
+            const float* from = row(r).data();
+            const Span<float> to = half.row(r);
+            for (std::size_t t = 0; t < to.size(); ++t) to[t] = (from[2 * t] + from[2 * t + 1]) / 2;
+            to[to.size() - 1] = (from[2 * to.size() - 2] + from[frames_ - 1]) / 2;  // an odd last frame has no partner
+        }
+        return half;
+    }
+
     /// Fills the margins with the first and last frames, for a signal that may go on as it ends.
     void extend_edges() {
         for (std::size_t r = 0; r < rows(); ++r) {

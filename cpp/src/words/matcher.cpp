@@ -19,14 +19,15 @@ Spectrum flat(float value) {
 
 }  // namespace
 
-Matcher::Matcher(const Utterance& query)
-    : query_(query), floor_(flat(floor_power)), background_(query.noise), weights_(1, query.frames.size()) {
+Matcher::Matcher(FrameTable spectra, const Spectrum& noise)
+    : spectra_(std::move(spectra)), floor_(flat(floor_power)), background_(noise), weights_(frame_powers(spectra_)) {
     for (float& power : background_) power += floor_power;
-    features_ = embed(query.spectra, flat(1.0f), floor_);
+    spectra_.extend_edges();
+    features_ = embed(spectra_, flat(1.0f), floor_);
     // The further a frame stands above the background, the more it can be trusted.
-    for (std::size_t t = 0; t < query.frames.size(); ++t) {
-        weights_.row(0)[t] = std::sqrt((1 + std::log(1 + query.powers[t] / (query.noise_power + floor_power))) / 3);
-    }
+    const float background_power = power_of(background_);
+    for (float& weight : weights_) weight = std::sqrt((1 + std::log(1 + weight / background_power)) / 3);
+    weights_.resize(weights_.size() + kernels::max_lanes<float>);
 }
 
 float Matcher::cost(const FrameTable& example) const { return align(example, flat(1.0f), nullptr).cost; }
@@ -45,7 +46,7 @@ FrameTable Matcher::embed(const FrameTable& spectra, const Spectrum& gain, const
 }
 
 kernels::Matching::Alignment Matcher::align(const FrameTable& example, const Spectrum& gain, Pair* path) const {
-    return dispatch<kernels::Matching>().align({features_.view(), weights_.view().entries},
+    return dispatch<kernels::Matching>().align({features_.view(), weights_.data()},
                                                embed(example, gain, background_).view(), path);
 }
 
@@ -54,7 +55,7 @@ kernels::Matching::Alignment Matcher::align(const FrameTable& example, const Spe
 Spectrum Matcher::fit_gain(const FrameTable& example, Span<const Pair> path) const {
     Spectrum gradient{}, curvature{};
     for (std::size_t b = 0; b < band_count; ++b) {
-        const Span<const float> Q = query_.spectra.row(b);
+        const Span<const float> Q = spectra_.row(b);
         const Span<const float> E = example.row(b);
         for (const Pair& pair : path) {
             const float heard = E[pair.example] + background_[b];

@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "words/utterance.hpp"
+#include "words/bands.hpp"
+#include "words/frame_table.hpp"
 
 namespace voxspan {
 
@@ -12,8 +13,9 @@ namespace voxspan {
 /// cannot be recovered, but it can be buried on both sides alike.
 class Matcher {
 public:
-    /// `query` must outlive the matcher.
-    explicit Matcher(const Utterance& query);
+    /// @param spectra  the query's, with the speech at level 1
+    /// @param noise    its steady background
+    Matcher(FrameTable spectra, const Spectrum& noise);
 
     /// The cost of the best alignment with an example's spectra; the lower, the better.
     float cost(const FrameTable& example) const;
@@ -29,11 +31,11 @@ private:
     kernels::Matching::Alignment align(const FrameTable& example, const Spectrum& gain, Pair* path) const;
     Spectrum fit_gain(const FrameTable& example, Span<const Pair> path) const;
 
-    const Utterance& query_;
+    FrameTable spectra_;
     Spectrum floor_;       // added to both sides
     Spectrum background_;  // the floor and the query's noise
     FrameTable features_;
-    FrameTable weights_;
+    std::vector<float> weights_;
 };
 
 }  // namespace voxspan

@@ -15,6 +15,7 @@ namespace voxspan {
 struct Recognizer::Example {
     Take take;
     FrameTable word;
+    FrameTable sketch;  // the word at half the frame rate
 };
 
 /// Checks and analyses signals of one sample rate.
@@ -39,13 +40,15 @@ struct Recognizer::FrontEnd {
         const double seconds = double(word.frames() * analysis_hop) / analysis_rate;
         require(seconds <= max_word_seconds, name, " is too long for one word or phrase: its sound lasts ", seconds,
                 " s, and the limit is ", max_word_seconds, " s");
-        return std::make_shared<const Example>(Example{std::move(take), std::move(word)});
+        FrameTable sketch = word.halved();
+        return std::make_shared<const Example>(Example{std::move(take), std::move(word), std::move(sketch)});
     }
 };
 
 namespace {
 
-/// Adapting an example to the query is worth its cost only for the few words that could still win.
+/// Every example is compared at half the frame rate, for a quarter of the work. The full rate, and adapting the
+/// example to the query, are kept for the few words that could still win.
 constexpr std::size_t most_contenders = 3;
 constexpr float contention = 0.25f;  // how far behind the leader a contender may be, as a share of the leader's cost
 
@@ -98,8 +101,8 @@ std::vector<Label> Recognizer::predict(Span<const Signal> signals, const Executi
 
 const Label& Recognizer::nearest(Signal signal, std::size_t index, const Execution& execution) const {
     front_end_->check(signal, {"signals", index});
-    const Utterance query = analyse(front_end_->condition(signal, execution), execution);
-    const Matcher matcher(query);
+    Utterance query = analyse(front_end_->condition(signal, execution), execution);
+    const Matcher rough(query.spectra.halved(), query.noise);
 
     struct Candidate {
         float cost;
@@ -109,7 +112,7 @@ const Label& Recognizer::nearest(Signal signal, std::size_t index, const Executi
     std::vector<Candidate> ranking;
     for (const auto& example : examples_) {
         checkpoint(execution);
-        ranking.push_back({matcher.cost(example->word), example.get()});
+        ranking.push_back({rough.cost(example->sketch), example.get()});
     }
     std::stable_sort(ranking.begin(), ranking.end(), cheaper);
 
@@ -121,7 +124,8 @@ const Label& Recognizer::nearest(Signal signal, std::size_t index, const Executi
         if (std::none_of(contenders.begin(), contenders.end(), same_word)) contenders.push_back(next);
     }
     if (contenders.size() > 1) {
-        for (Candidate& contender : contenders) contender.cost = matcher.adapted_cost(contender.example->word);
+        const Matcher fine(std::move(query.spectra), query.noise);
+        for (Candidate& contender : contenders) contender.cost = fine.adapted_cost(contender.example->word);
     }
     return std::min_element(contenders.begin(), contenders.end(), cheaper)->example->take.label;
 }

@@ -66,23 +66,11 @@ Utterance analyse(const ConditionedSignal& signal, const Execution& execution) {
     result.spectra = spectra_of(signal.samples, activity.near_sound, execution);
     result.frames = std::move(activity.near_sound);
 
-    const Spectrum& loudness = bands().loudness;
-    result.noise_power = std::inner_product(loudness.begin(), loudness.end(), result.noise.begin(), 0.0f);
-    result.powers.resize(result.frames.size());
+    const float scale = 1.0f / speech_level(frame_powers(result.spectra), power_of(result.noise));
     for (std::size_t b = 0; b < band_count; ++b) {
-        const Span<const float> band = result.spectra.row(b);
-        for (std::size_t t = 0; t < band.size(); ++t) result.powers[t] += loudness[b] * band[t];
+        for (float& power : result.spectra.row(b)) power *= scale;
+        result.noise[b] *= scale;
     }
-
-    const float scale = 1.0f / speech_level(result.powers, result.noise_power);
-    const auto rescale = [scale](Span<float> powers) {
-        for (float& power : powers) power *= scale;
-    };
-    for (std::size_t b = 0; b < band_count; ++b) rescale(result.spectra.row(b));
-    rescale(result.powers);
-    rescale(result.noise);
-    result.noise_power *= scale;
-    result.spectra.extend_edges();
     return result;
 }
 

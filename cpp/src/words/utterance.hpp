@@ -15,10 +15,8 @@ namespace voxspan {
 struct Utterance {
     std::vector<std::size_t> frames;  ///< where each frame lies in the recording, in hops; never empty
     FrameTable spectra;               ///< (bands, frames)
-    std::vector<float> powers;        ///< of each frame
     Spectrum noise;                   ///< the steady background
-    float noise_power;
-    bool silent;  ///< the recording holds nothing but digital silence or a faint, even hiss
+    bool silent;                      ///< the recording holds nothing but digital silence or a faint, even hiss
 };
 
 Utterance analyse(const ConditionedSignal& signal, const Execution& execution);
