@@ -5,6 +5,22 @@ add_library(voxspan STATIC
     src/platform/parallel.cpp
     src/signal/checks.cpp
     src/signal/resample.cpp
+    src/statespace/algebra.cpp
+    src/statespace/arma.cpp
+    src/statespace/checks.cpp
+    src/statespace/em.cpp
+    src/statespace/expectation.cpp
+    src/statespace/frames.cpp
+    src/statespace/hankel.cpp
+    src/statespace/identify.cpp
+    src/statespace/imputation.cpp
+    src/statespace/inference.cpp
+    src/statespace/model.cpp
+    src/statespace/opening.cpp
+    src/statespace/poles.cpp
+    src/statespace/recursions.cpp
+    src/statespace/standardized.cpp
+    src/statespace/starts.cpp
     src/subspace/classifier.cpp
     src/subspace/decomposition.cpp
     src/subspace/framing.cpp
@@ -42,6 +58,8 @@ function(voxspan_add_kernels instruction_set vector_bytes)
         kernels/log_subspace.cpp
         kernels/matching.cpp
         kernels/signal.cpp
+        kernels/statespace/frames.cpp
+        kernels/statespace/kalman.cpp
         kernels/subspace.cpp
     )
     voxspan_configure(${target})

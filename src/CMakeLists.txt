@@ -6,6 +6,7 @@ pybind11_add_module(_core NO_EXTRAS
     lapack.cpp
     module.cpp
     signal.cpp
+    statespace.cpp
     subspace.cpp
     words.cpp
 )

@@ -4,4 +4,7 @@ from scipy.linalg cimport cython_lapack
 
 addresses = {
     "dgesvd": <size_t><void*>cython_lapack.dgesvd,
+    "dgesdd": <size_t><void*>cython_lapack.dgesdd,
+    "dsyevd": <size_t><void*>cython_lapack.dsyevd,
+    "dgeev": <size_t><void*>cython_lapack.dgeev,
 }

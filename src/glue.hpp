@@ -54,6 +54,7 @@ auto without_gil(std::size_t threads, const Work& work) {
 }
 
 void bind_signal(py::module_& module);
+void bind_statespace(py::module_& module);
 void bind_subspace(py::module_& module);
 void bind_words(py::module_& module);
 

@@ -19,6 +19,9 @@ Routines import_routines() {
         routine = reinterpret_cast<std::remove_reference_t<decltype(routine)>>(addresses[name].cast<std::size_t>());
     };
     find(table.dgesvd, "dgesvd");
+    find(table.dgesdd, "dgesdd");
+    find(table.dsyevd, "dsyevd");
+    find(table.dgeev, "dgeev");
     return table;
 }
 

@@ -24,6 +24,7 @@ PYBIND11_MODULE(_core, module) {
     module.def("instruction_sets", voxspan::instruction_sets);
     module.def("usable_cores", voxspan::usable_cores);
     voxspan::glue::bind_signal(module);
+    voxspan::glue::bind_statespace(module);
     voxspan::glue::bind_subspace(module);
     voxspan::glue::bind_words(module);
 }

@@ -158,7 +158,7 @@ private:
             R = root * scale;
 
             const Lanes next_gamma = c_[i] * P * inverse;
-            d_[i] = coupled | (s_over_R != 0) ? gamma + (a - next_gamma) + shift : d_[i];
+            d_[i] = (coupled | (s_over_R != 0)) ? gamma + (a - next_gamma) + shift : d_[i];
             if (i + 1 < m_) e_[i + 1] = flushed(coupling, accuracy_ * min(d_[i], d_[i + 1]));
             gamma = next_gamma;
             s_over_R = s_[i] * inverse;

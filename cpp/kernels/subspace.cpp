@@ -2,6 +2,7 @@
 
 #include "kernels/eigen.hpp"
 #include "kernels/gram.hpp"
+#include "kernels/rank.hpp"
 
 namespace voxspan::kernels::VOXSPAN_ISA {
 namespace {
@@ -34,14 +35,6 @@ public:
     LaneMatrix<Doubles> G;
     Doubles scale{};
 };
-
-/// How many of the values come before values[k] in falling order; equal ones keep their order.
-Mask<Doubles> rank_of(const Doubles* values, size_t k, size_t m) {
-    Mask<Doubles> rank{};
-    for (size_t j = 0; j < k; ++j) rank -= values[j] >= values[k];
-    for (size_t j = k + 1; j < m; ++j) rank -= values[j] > values[k];
-    return rank;
-}
 
 // X = U S V' gives G = V S^2 V'.
 void singular_pairs(const Frames<double>& frames, size_t m, double* values, double* vectors) {

@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,3 +43,74 @@ class Recognizer:
 def resample(x: _Floats, rate: int, new_rate: int, /) -> _Floats: ...
 def toeplitz(frame: _Floats, dimension: int, /) -> _Floats: ...
 def trajectories(x: _Floats, options: TrajectoryOptions, threads: int, /) -> list[tuple[int, int, float, _Floats]]: ...
+
+class StateSpaceModel:
+    def __init__(
+        self,
+        A: _Floats,
+        C: _Floats,
+        Q: _Floats,
+        R: _Floats,
+        initial_mean: _Floats,
+        initial_covariance: _Floats | None,
+        offset: _Floats,
+        /,
+    ) -> None: ...
+    def stationary_covariance(self) -> _Floats: ...
+    def modes(self, sample_rate: float, /) -> list[tuple[float, float, float, float, list[complex], complex]]: ...
+    def smooth(self, y: _Floats, means: _Floats, covariances: _Floats | None, lag_one: _Floats | None, /) -> float: ...
+    def sample(self, steps: int, seed: int, /) -> tuple[_Floats, _Floats]: ...
+
+class KalmanFilter:
+    @overload
+    def __init__(self, model: StateSpaceModel, /) -> None: ...
+    @overload
+    def __init__(
+        self,
+        model: StateSpaceModel,
+        mean: _Floats,
+        covariance: _Floats,
+        vague: _Floats,
+        opening: int,
+        log_likelihood: float,
+        /,
+    ) -> None: ...
+    def state(self) -> tuple[_Floats, _Floats, _Floats, int, float]: ...
+    @property
+    def log_likelihood(self) -> float: ...
+    def pushed(self, y: _Floats, means: _Floats | None, covariances: _Floats | None, /) -> KalmanFilter: ...
+    def forecast(self, steps: int, /) -> tuple[_Floats, _Floats, _Floats, _Floats]: ...
+
+class StartOptions:
+    def __init__(self, start: int, block_size: int, weighting: int, seed: int) -> None: ...
+
+class FitOptions:
+    def __init__(
+        self,
+        order: int,
+        start: StartOptions,
+        initial_model: StateSpaceModel | None,
+        held: Sequence[bool],
+        offset: bool,
+        diagonal_Q: bool,
+        diagonal_R: bool,
+        variance_floor: float,
+        iterations: int,
+        tolerance: float,
+    ) -> None: ...
+
+def check_model_size(order: int, outputs: int, /) -> None: ...
+def identify(
+    trials: Sequence[_Floats], outputs: int, order: int, block_size: int, weighting: int, /
+) -> tuple[tuple[Any, ...], _Floats, _Floats, int]: ...
+def fit_model(
+    trials: Sequence[_Floats],
+    outputs: int,
+    options: FitOptions,
+    progress: Callable[[int, float], object] | None,
+    threads: int,
+    /,
+) -> tuple[tuple[Any, ...], _Floats, int]: ...
+def fit_frames(
+    frames: _Floats, order: int, iterations: int, start: StartOptions, given: Sequence[_Floats] | None, threads: int, /
+) -> tuple[_Floats, _Floats, _Floats, _Floats, _Floats, NDArray[np.uint8]]: ...

@@ -1,20 +1,15 @@
+// LAPACK stores columns one after another, so transposing converts to and from its layout.
+
 #include "platform/lapack.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
+#include "kernels/statespace/factor.hpp"
 #include "platform/require.hpp"
 
 namespace voxspan::lapack {
 namespace {
-
-/// LAPACK stores columns one after another, so this also converts to and from its layout.
-Matrix transposed(const Matrix& matrix) {
-    Matrix result(matrix.columns(), matrix.rows());
-    for (std::size_t i = 0; i < matrix.rows(); ++i) {
-        for (std::size_t j = 0; j < matrix.columns(); ++j) result(j, i) = matrix(i, j);
-    }
-    return result;
-}
 
 /// Calls `routine(work, lwork, info)` twice: to ask how much workspace it wants, and to run.
 template <class Routine>
@@ -46,6 +41,58 @@ Spectrum right_singular_pairs(const Matrix& tall) {
                           &columns, work, size, info);
     });
     return {std::move(values), transposed(vt)};
+}
+
+Spectrum left_singular_pairs(const Matrix& square) {
+    int n = static_cast<int>(square.rows());
+    char all = 'A';
+    Matrix a = transposed(square), vt(n, n);
+    Spectrum pairs{std::vector<double>(n), Matrix(n, n)};
+    std::vector<int> integers(8 * n);
+    run("dgesdd", [&](double* work, int* size, int* info) {
+        routines().dgesdd(&all, &n, &n, a.data(), &n, pairs.values.data(), pairs.vectors.data(), &n, vt.data(), &n,
+                          work, size, integers.data(), info);
+    });
+    return pairs;
+}
+
+Spectrum symmetric_eigenpairs(Matrix symmetric) {
+    int n = static_cast<int>(symmetric.rows());
+    char vectors = 'V';
+    char upper = 'U';
+    int integer_count = 3 + 5 * n;
+    std::vector<int> integers(integer_count);
+    std::vector<double> rising(n);
+    run("dsyevd", [&](double* work, int* size, int* info) {
+        routines().dsyevd(&vectors, &upper, &n, symmetric.data(), &n, rising.data(), work, size, integers.data(),
+                          &integer_count, info);
+    });
+    Spectrum pairs{{rising.rbegin(), rising.rend()}, Matrix(n, n)};
+    for (int k = 0; k < n; ++k) std::copy_n(&symmetric(n - 1 - k, 0), n, &pairs.vectors(k, 0));
+    return pairs;
+}
+
+std::vector<Eigentriple> eigentriples(const Matrix& square) {
+    int n = static_cast<int>(square.rows());
+    char vectors = 'V';
+    Matrix a = transposed(square), left(n, n), right(n, n);
+    std::vector<double> real(n), imaginary(n);
+    run("dgeev", [&](double* work, int* size, int* info) {
+        routines().dgeev(&vectors, &vectors, &n, a.data(), &n, real.data(), imaginary.data(), left.data(), &n,
+                         right.data(), &n, work, size, info);
+    });
+    // A pair's vectors come as a real part and an imaginary part, and the left one conjugated.
+    std::vector<Eigentriple> triples;
+    for (int k = 0; k < n; ++k) {
+        if (imaginary[k] < 0.0) continue;
+        const bool pair = imaginary[k] > 0.0;
+        Eigentriple& triple = triples.emplace_back(Eigentriple{{real[k], imaginary[k]}, {}, {}});
+        for (int i = 0; i < n; ++i) {
+            triple.right.emplace_back(right(k, i), pair ? right(k + 1, i) : 0.0);
+            triple.left.emplace_back(left(k, i), pair ? -left(k + 1, i) : 0.0);
+        }
+    }
+    return triples;
 }
 
 }  // namespace voxspan::lapack

@@ -1,6 +1,7 @@
 // The core's only door to LAPACK.
 #pragma once
 
+#include <complex>
 #include <vector>
 
 #include "voxspan/matrix.hpp"
@@ -11,6 +12,12 @@ namespace voxspan::lapack {
 struct Routines {
     void (*dgesvd)(char* jobu, char* jobvt, int* m, int* n, double* a, int* lda, double* s, double* u, int* ldu,
                    double* vt, int* ldvt, double* work, int* lwork, int* info);
+    void (*dgesdd)(char* jobz, int* m, int* n, double* a, int* lda, double* s, double* u, int* ldu, double* vt,
+                   int* ldvt, double* work, int* lwork, int* iwork, int* info);
+    void (*dsyevd)(char* jobz, char* uplo, int* n, double* a, int* lda, double* w, double* work, int* lwork, int* iwork,
+                   int* liwork, int* info);
+    void (*dgeev)(char* jobvl, char* jobvr, int* n, double* a, int* lda, double* wr, double* wi, double* vl, int* ldvl,
+                  double* vr, int* ldvr, double* work, int* lwork, int* info);
 };
 
 /// Defined by whoever links the core: lapack_linked.cpp for a C++ program, src/lapack.cpp for the extension.
@@ -25,5 +32,19 @@ struct Spectrum {
 /// The singular values and right singular vectors of a matrix with at least as many rows as columns.
 /// @throws std::runtime_error if LAPACK reports a failure
 Spectrum right_singular_pairs(const Matrix& tall);
+
+/// The singular values and left singular vectors of a square matrix.
+Spectrum left_singular_pairs(const Matrix& square);
+
+Spectrum symmetric_eigenpairs(Matrix symmetric);
+
+/// A right = value right, and left'A = value left', without conjugation.
+struct Eigentriple {
+    std::complex<double> value;
+    std::vector<std::complex<double>> right, left;
+};
+
+/// One for each real eigenvalue, and one for each conjugate pair: that with the positive imaginary part.
+std::vector<Eigentriple> eigentriples(const Matrix& square);
 
 }  // namespace voxspan::lapack

@@ -8,6 +8,11 @@
 extern "C" {
 void dgesvd_(char*, char*, int*, int*, double*, int*, double*, double*, int*, double*, int*, double*, int*, int*,
              std::size_t, std::size_t);
+void dgesdd_(char*, int*, int*, double*, int*, double*, double*, int*, double*, int*, double*, int*, int*, int*,
+             std::size_t);
+void dsyevd_(char*, char*, int*, double*, int*, double*, double*, int*, int*, int*, int*, std::size_t, std::size_t);
+void dgeev_(char*, char*, int*, double*, int*, double*, double*, double*, int*, double*, int*, double*, int*, int*,
+            std::size_t, std::size_t);
 }
 
 namespace voxspan::lapack {
@@ -15,6 +20,9 @@ namespace voxspan::lapack {
 const Routines& routines() {
     static const Routines table{
         [](auto... arguments) { dgesvd_(arguments..., 1, 1); },
+        [](auto... arguments) { dgesdd_(arguments..., 1); },
+        [](auto... arguments) { dsyevd_(arguments..., 1, 1); },
+        [](auto... arguments) { dgeev_(arguments..., 1, 1); },
     };
     return table;
 }

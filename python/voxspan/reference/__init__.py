@@ -3,6 +3,7 @@
 Nothing here calls the C++ core or checks its arguments.
 """
 
+from .statespace import Estimates, Model, em, em_step, kalman_filter, rts_smoother, stabilize, sto_pos
 from .subspace import (
     Trajectory,
     TrajectoryClassifier,
@@ -16,13 +17,21 @@ from .subspace import (
 )
 
 __all__ = [
+    "Estimates",
+    "Model",
     "Trajectory",
     "TrajectoryClassifier",
     "decompose",
     "distance",
+    "em",
+    "em_step",
+    "kalman_filter",
     "link",
     "measurement_matrices",
+    "rts_smoother",
     "select",
+    "stabilize",
+    "sto_pos",
     "toeplitz",
     "trajectories",
 ]
