@@ -92,7 +92,7 @@ private:
         const size_t p = algebra_.p;
         const Doubles *seen = seen_.data(), *response = response_.data() + max_block;
         for_pieces<8>(0, B_, [&](auto count, size_t first) VOXSPAN_INLINE {
-            constexpr size_t size = decltype(count)::value;
+            constexpr size_t size = decltype(count){};
             Doubles free[size];
             tile<1, size>(
                 p, [](size_t, size_t) { return Doubles{}; }, [&](size_t, size_t k) { return a[k]; },

@@ -51,7 +51,7 @@ inline Matrices operator*(const Matrices& a, const Matrices& b) {
     Matrices out(a.rows(), b.columns());
     for_pieces<4>(0, a.rows(), [&](auto rows, size_t top) {
         for_pieces<2>(0, b.columns(), [&](auto columns, size_t left) {
-            tile<decltype(rows)::value, decltype(columns)::value>(
+            tile<decltype(rows){}, decltype(columns){}>(
                 a.columns(), [](size_t, size_t) { return Doubles{}; },
                 [&](size_t i, size_t k) { return a(top + i, k); }, [&](size_t k, size_t j) { return b(k, left + j); },
                 [&](size_t i, size_t j, Doubles sum) { out(top + i, left + j) = sum; });
@@ -99,7 +99,7 @@ struct SquareAlgebra {
                                             size_t inner) const {
         const size_t n = p;
         const auto run = [&](auto rows, auto columns, auto diagonal, size_t top, size_t left) VOXSPAN_INLINE {
-            tile<decltype(rows)::value, decltype(columns)::value, decltype(diagonal)::value>(
+            tile<decltype(rows){}, decltype(columns){}, decltype(diagonal){}>(
                 inner, [&](size_t i, size_t j) { return base ? base[(top + i) * n + left + j] : Doubles{}; },
                 [&](size_t i, size_t k) { return form == Form::atb ? a[k * n + top + i] : a[(top + i) * n + k]; },
                 [&](size_t k, size_t j) { return form == Form::abt ? b[(left + j) * n + k] : b[k * n + left + j]; },
@@ -122,7 +122,7 @@ struct SquareAlgebra {
                                 const Start& start) const {
         const size_t n = p;
         for_pieces<8>(0, n, [&](auto columns, size_t left) VOXSPAN_INLINE {
-            tile<1, decltype(columns)::value>(
+            tile<1, decltype(columns){}>(
                 count, [&](size_t, size_t j) { return start(left + j); }, [&](size_t, size_t k) { return x[k]; },
                 [&](size_t k, size_t j) { return M[k * n + left + j]; },
                 [&](size_t, size_t j, Doubles sum) { out[left + j] = sum; });
@@ -188,7 +188,7 @@ public:
             Doubles* x = out + top * p;
             const auto substitute = [&](size_t i, const Doubles* start, size_t first, size_t count,
                                         bool divide) VOXSPAN_INLINE {
-                tile<1, decltype(height)::value>(
+                tile<1, decltype(height){}>(
                     count, [&](size_t, size_t r) { return start[r * p + i]; },
                     [&](size_t, size_t k) { return -M[i * p + first + k]; },
                     [&](size_t k, size_t r) { return x[r * p + first + k]; },

@@ -73,10 +73,10 @@ VOXSPAN_INLINE inline void multiply(Rows out, const StridedMatrix& left, Rows ri
                                     Width width, const Base& base = {}, bool lower = false) {
     const StridedMatrix a = left;
     for_pieces<tile_width<Width>>(0, width, [&](auto columns, size_t v) VOXSPAN_INLINE {
-        constexpr size_t wide = decltype(columns)::value;
+        constexpr size_t wide = decltype(columns){};
         constexpr size_t tall = 4 * wide + 4 <= vector_registers ? 4 : 2;
         for_pieces<tall>(lower ? v * row_lanes : 0, rows, [&](auto height, size_t top) VOXSPAN_INLINE {
-            tile<decltype(height)::value, wide>(
+            tile<decltype(height){}, wide>(
                 inner, [](size_t, size_t) { return Doubles{}; },
                 [&](size_t i, size_t k) { return a.entries[(top + i) * a.row_step + k * a.column_step]; },
                 [&](size_t k, size_t j) { return right.vector(k, v + j); },
@@ -101,7 +101,7 @@ enum class Onto { nothing, plus };
 template <Onto onto = Onto::nothing, class Width>
 VOXSPAN_INLINE inline void combine(double* out, const double* x, Rows M, size_t rows, Width width) {
     for_pieces<tile_width<Width>>(0, width, [&](auto columns, size_t v) VOXSPAN_INLINE {
-        constexpr size_t wide = decltype(columns)::value;
+        constexpr size_t wide = decltype(columns){};
         Doubles even[wide] = {}, odd[wide] = {};
         if (onto == Onto::plus) {
             VOXSPAN_UNROLL for (size_t j = 0; j < wide; ++j) even[j] = load<Doubles>(out + (v + j) * row_lanes);

@@ -14,13 +14,6 @@ constexpr size_t vector_registers = 32;
 constexpr size_t vector_registers = 16;
 #endif
 
-/// A size that the compiler knows. Code that is generic in its sizes takes this or a plain size_t.
-template <size_t N>
-struct Fixed {
-    static constexpr size_t value = N;
-    constexpr operator size_t() const { return N; }
-};
-
 /// Covers [first, end) with calls of visit(Fixed<size>, start): pieces of `Largest`, then ever smaller ones.
 template <size_t Largest, class Visit>
 VOXSPAN_INLINE inline void for_pieces(size_t first, size_t end, const Visit& visit) {
