@@ -1,4 +1,13 @@
 add_library(voxspan STATIC
+    src/formants/background.cpp
+    src/formants/candidates.cpp
+    src/formants/decoding.cpp
+    src/formants/frames.cpp
+    src/formants/hypotheses.cpp
+    src/formants/paper.cpp
+    src/formants/pooled.cpp
+    src/formants/stream.cpp
+    src/formants/time_grid.cpp
     src/platform/files.cpp
     src/platform/instruction_set.cpp
     src/platform/lapack.cpp
@@ -55,6 +64,7 @@ endif()
 function(voxspan_add_kernels instruction_set vector_bytes)
     set(target voxspan_kernels_${instruction_set})
     add_library(${target} OBJECT
+        kernels/formants/resonances.cpp
         kernels/log_subspace.cpp
         kernels/matching.cpp
         kernels/signal.cpp

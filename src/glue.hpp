@@ -5,8 +5,11 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <atomic>
 #include <chrono>
 #include <memory>
+#include <mutex>
+#include <thread>
 #include <vector>
 
 #include "voxspan/execution.hpp"
@@ -53,6 +56,32 @@ auto without_gil(std::size_t threads, const Work& work) {
     return work(execution);
 }
 
+/// An object that changes as it is used. Without the GIL, only a lock keeps two Python threads out of it.
+template <class Object>
+class Locked {
+public:
+    explicit Locked(Object object) : object_(std::move(object)) {}
+
+    /// Returns step(object, execution), run as by without_gil.
+    template <class Step>
+    auto use(std::size_t threads, const Step& step) {
+        return without_gil(threads, [&](const Execution& execution) {
+            // A signal handler runs at a checkpoint, on the thread that holds the lock.
+            if (user_ == std::this_thread::get_id()) throw std::runtime_error("the stream is in the middle of a call");
+            const std::lock_guard lock(mutex_);
+            user_ = std::this_thread::get_id();
+            const std::shared_ptr<void> leave(nullptr, [this](void*) { user_ = std::thread::id(); });
+            return step(object_, execution);
+        });
+    }
+
+private:
+    Object object_;
+    std::mutex mutex_;
+    std::atomic<std::thread::id> user_{std::thread::id()};
+};
+
+void bind_formants(py::module_& module);
 void bind_signal(py::module_& module);
 void bind_statespace(py::module_& module);
 void bind_subspace(py::module_& module);

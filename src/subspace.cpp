@@ -1,5 +1,3 @@
-#include <mutex>
-
 #include "glue.hpp"
 #include "voxspan/classifier.hpp"
 
@@ -8,23 +6,11 @@ namespace {
 
 using namespace py::literals;
 
-/// Without the GIL, only a lock keeps two Python threads out of one stream.
-struct LockedStream {
-    explicit LockedStream(const SubspaceOptions& options) : stream(options) {}
-    SubspaceStream stream;
-    std::recursive_mutex mutex;  // a signal handler may run, and push, at a checkpoint
-
-    template <class Step>
-    py::tuple advance(std::size_t threads, const Step& step) {
-        SubspaceFrames frames = without_gil(threads, [&](const Execution& execution) {
-            const std::lock_guard lock(mutex);
-            return step(execution);
-        });
-        const std::size_t count = frames.values.rows();
-        const std::size_t m = frames.values.columns();
-        return py::make_tuple(to_array(std::move(frames.values)), to_array(std::move(frames.vectors), {count, m, m}));
-    }
-};
+py::tuple frame_fields(SubspaceFrames frames) {
+    const std::size_t count = frames.values.rows();
+    const std::size_t m = frames.values.columns();
+    return py::make_tuple(to_array(std::move(frames.values)), to_array(std::move(frames.vectors), {count, m, m}));
+}
 
 void bind_options(py::module_& module) {
     py::class_<SubspaceOptions>(module, "SubspaceOptions")
@@ -40,14 +26,17 @@ void bind_options(py::module_& module) {
 }
 
 void bind_stream(py::module_& module) {
-    py::class_<LockedStream>(module, "SubspaceStream")
-        .def(py::init<const SubspaceOptions&>())
+    using Stream = Locked<SubspaceStream>;
+    py::class_<Stream>(module, "SubspaceStream")
+        .def(py::init([](const SubspaceOptions& options) { return std::make_unique<Stream>(SubspaceStream(options)); }))
         .def("push",
-             [](LockedStream& self, const Array& chunk, std::size_t threads) {
-                 return self.advance(threads, [&](const Execution& run) { return self.stream.push(view(chunk), run); });
+             [](Stream& self, const Array& chunk, std::size_t threads) {
+                 return frame_fields(
+                     self.use(threads, [&](auto& stream, auto& run) { return stream.push(view(chunk), run); }));
              })
-        .def("flush",
-             [](LockedStream& self) { return self.advance(1, [&](const Execution&) { return self.stream.flush(); }); });
+        .def("flush", [](Stream& self) {
+            return frame_fields(self.use(1, [](auto& stream, auto&) { return stream.flush(); }));
+        });
 }
 
 py::list find_trajectories(const Array& x, const TrajectoryOptions& options, std::size_t threads) {

@@ -25,6 +25,7 @@ def test_importing_loads_no_heavy_package():
         "vs.trajectories(x, 2000, 1, 100, threads=threads)",
         "vs.trajectories(x, 2000, 1, 100, solver='lapack', threads=threads)",
         "vs.TrajectoryClassifier(2000, 1, 100).fit([x[:2001], x], [0, 1], threads=threads)",
+        "vs.formants(x * np.sin(np.arange(len(x)) / 2000), 8000, method='paper', iterations=1000, threads=threads)",
         "vs.Recognizer(8000).add(x[:8000], 0).predict([x] * 50_000, threads=threads)",
         "vs.StateSpaceModel(np.eye(300), np.ones(300), 1, 1).log_likelihood(x)",
         "vs.fit_model(np.split(x[:40_000], 4), 12, 'ar1', iterations=10**6, tolerance=0, threads=threads)",

@@ -70,6 +70,14 @@ void store(Scalar<Lanes>* destination, Lanes lanes) {
     __builtin_memcpy(destination, &lanes, sizeof lanes);
 }
 
+/// Writes lane k to destination[k * stride], for the first `count` lanes.
+template <class Lanes>
+void scatter(Lanes lanes, size_t count, Scalar<Lanes>* destination, size_t stride) {
+    for (size_t lane = 0; lane < lane_count<Lanes>; ++lane) {
+        if (lane < count) destination[lane * stride] = lanes[lane];
+    }
+}
+
 template <class T>
 T min(T a, T b) {
     return a < b ? a : b;

@@ -3,6 +3,7 @@
 from ._core import instruction_set, instruction_sets
 from .audio import load, resample
 from .classifier import TrajectoryClassifier
+from .formant_tracking import FormantStream, FormantTrack, formants
 from .identification import FrameFits, Identification, ModelFit, fit_frames, fit_model, identify
 from .recognizer import Recognizer
 from .statespace import Forecast, KalmanFilter, Modes, Sample, StateEstimates, StateSpaceModel
@@ -10,6 +11,8 @@ from .subspace import SubspaceFrames, SubspaceStream, Trajectory, toeplitz, traj
 
 __all__ = [
     "Forecast",
+    "FormantStream",
+    "FormantTrack",
     "FrameFits",
     "Identification",
     "KalmanFilter",
@@ -25,6 +28,7 @@ __all__ = [
     "TrajectoryClassifier",
     "fit_frames",
     "fit_model",
+    "formants",
     "identify",
     "instruction_set",
     "instruction_sets",

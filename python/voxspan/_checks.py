@@ -17,8 +17,8 @@ Label = str | int
 _PCM = {("u", 1): (128, 2**7), ("i", 2): (0, 2**15), ("i", 4): (0, 2**31)}
 
 
-def as_signal(x: ArrayLike, name: str) -> Floats:
-    """One channel of audio as contiguous float64. PCM is scaled to [-1, 1); the caller's array is never changed."""
+def as_samples(x: ArrayLike, name: str) -> NDArray[Any]:
+    """One channel of audio as a 1-D array of its own type, with no copy."""
     if isinstance(x, bytes | bytearray) or (isinstance(x, memoryview) and isinstance(x.obj, bytes | bytearray)):
         raise TypeError(f"{name} is raw bytes; decode them first, as numpy.frombuffer(data, '<i2') does for 16-bit PCM")
     if isinstance(x, str | os.PathLike):
@@ -35,6 +35,12 @@ def as_signal(x: ArrayLike, name: str) -> Floats:
     if array.ndim != 1:
         hint = "; choose one channel, or average them" if array.ndim == 2 else ""
         raise ValueError(f"{name} must be a 1-D array of samples, but its shape is {array.shape}{hint}")
+    return array
+
+
+def as_signal(x: ArrayLike, name: str) -> Floats:
+    """One channel of audio as contiguous float64. PCM is scaled to [-1, 1); the caller's array is never changed."""
+    array = as_samples(x, name)
     if pcm := _PCM.get((array.dtype.kind, array.dtype.itemsize)):
         silence, full_scale = pcm
         scaled: Floats = np.subtract(array, silence, dtype=np.float64)

@@ -9,7 +9,8 @@
 namespace voxspan {
 
 /// Refuses NaN, infinities, and samples so large that their energy could overflow.
-void check_samples(Signal x, Name name);
+/// @param position  of x[0] in the signal that the message should speak of
+void check_samples(Signal x, Name name, std::size_t position = 0);
 
 /// Also refuses a signal that is empty or shorter than `min_length`.
 void check_signal(Signal x, Name name, std::size_t min_length);

@@ -1,0 +1,70 @@
+#include "kernels/formants/resonances.hpp"
+
+#include "kernels/formants/fourier.hpp"
+#include "kernels/formants/noisy_autoregression.hpp"
+#include "kernels/formants/periodicity.hpp"
+
+namespace voxspan::kernels::VOXSPAN_ISA {
+namespace {
+
+/// All roots of z^p + a_1 z^(p-1) + ... + a_p by the Durand-Kerner iteration,
+///     z_i <- z_i - A(z_i) / product over j != i of (z_i - z_j).
+/// They start spread round a circle, as a vocal tract's poles are, and off the real axis's symmetry.
+void find_roots(const Doubles* a, size_t order, Complex* z) {
+    const double turn = 6.283185307179586 / double(order);
+    for (size_t i = 0; i < order; ++i) {
+        const double start[] = {0.92 * __builtin_cos(turn * (double(i) + 0.4)),
+                                0.92 * __builtin_sin(turn * (double(i) + 0.4))};
+        z[i] = Complex::of(start);
+    }
+    for (size_t iteration = 0; iteration < 60; ++iteration) {
+        Doubles largest_step{};
+        for (size_t i = 0; i < order; ++i) {
+            Complex value{a[0], Doubles{}}, product = value;
+            for (size_t j = 0; j < order; ++j) {
+                value = value * z[i] + Complex{a[j + 1], Doubles{}};
+                if (j != i) product = product * (z[i] - z[j]);
+            }
+            const Complex step = value * product.conjugate() * (1 / (product.norm() + 1e-300));
+            z[i] = z[i] - step;
+            largest_step = max(largest_step, step.norm());
+        }
+        // Convergence is quadratic, so after steps of 1e-3 the error is far below a hertz.
+        if (!any(largest_step > 1e-6)) break;
+    }
+}
+
+void poles(const double* spectra, const double* noises, size_t count, const Resonances::Model& model, double* out) {
+    constexpr size_t lanes = lane_count<Doubles>;
+    NoisyAutoregression fitted(model);
+    Complex z[Resonances::max_order];
+    for (size_t first = 0; first < count; first += lanes) {
+        const auto gather = [&](const double* table, Doubles* into) {
+            const double* rows[lanes];
+            for (size_t lane = 0; lane < lanes; ++lane)
+                rows[lane] = table + min(first + lane, count - 1) * Resonances::bins;
+            interleave(rows, model.edge + 1, into);
+        };
+        gather(spectra, fitted.observed.data());
+        gather(noises, fitted.noise.data());
+        fitted.fit();
+        find_roots(fitted.polynomial(), model.order, z);
+        for (size_t i = 0; i < model.order; ++i) {
+            double* pole = out + 2 * (first * model.order + i);
+            scatter(z[i].re, count - first, pole, 2 * model.order);
+            scatter(z[i].im, count - first, pole + 1, 2 * model.order);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace voxspan::kernels::VOXSPAN_ISA
+
+namespace voxspan::kernels {
+
+template <>
+Resonances compiled<Resonances, VOXSPAN_ISA::this_instruction_set>() {
+    return {VOXSPAN_ISA::power_spectra, VOXSPAN_ISA::periodicity, VOXSPAN_ISA::poles};
+}
+
+}  // namespace voxspan::kernels

@@ -1,0 +1,138 @@
+#include "formants/background.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "platform/parallel.hpp"
+#include "signal/sums.hpp"
+
+namespace voxspan::formant {
+namespace {
+
+/// In frames: the noise is measured anew for each stretch, from the frames within reach of it.
+constexpr std::size_t stretch = 25;
+constexpr std::size_t noise_reach = 100;
+constexpr std::size_t syllable_reach = 12;
+/// The noise is measured in bands of this many bins.
+constexpr std::size_t band_width = 8;
+constexpr std::size_t band_count = (bins - 1) / band_width;
+/// A frame's power when it is digital silence.
+constexpr double dead = 1e-17;
+
+/// Noise alone reaches about 0.4.
+constexpr double voiced_periodicity = 0.55;
+/// A pause is less than this many times as strong as the noise, or less than this share of a neighbouring syllable.
+constexpr double least_over_noise = 2.5;
+constexpr double least_prominence = 1e-4;
+
+struct Range {
+    std::size_t first, stop;
+};
+
+Range around(std::size_t first, std::size_t stop, std::size_t reach, std::size_t count) {
+    return {first - std::min(first, reach), std::min(stop + reach, count)};
+}
+
+double mean_of(Span<const double> values) {
+    return sum_of(values.size(), [&](std::size_t k) { return values[k]; }) / double(values.size());
+}
+
+double speech_band_power(Span<const double> spectrum) {
+    constexpr auto low = std::size_t(200 / bin_width), high = std::size_t(3600 / bin_width);
+    return mean_of(spectrum.slice(low, high - low));
+}
+
+Matrix band_powers(const Matrix& spectra) {
+    Matrix bands(spectra.rows(), band_count);
+    for (std::size_t t = 0; t < spectra.rows(); ++t) {
+        for (std::size_t b = 0; b < band_count; ++b)
+            bands(t, b) = mean_of(spectra.row(t).slice(b * band_width, band_width));
+    }
+    return bands;
+}
+
+/// The frames in `range` that are aperiodic and within 4 dB of the quietest such frame. A frame that overlaps digital
+/// silence is quieter than the noise, and is left out.
+std::vector<std::size_t> quiet_frames(const Measurements& frames, const std::vector<double>& powers, Range range) {
+    std::vector<std::size_t> quiet;
+    double least = std::numeric_limits<double>::infinity();
+    for (std::size_t t = range.first; t < range.stop; ++t) {
+        const auto [first, stop] = around(t, t + 1, frame_length / hop, frames.count());
+        if (frames.periodicity[t] > voiced_periodicity ||
+            *std::min_element(&powers[first], &powers[stop - 1] + 1) < dead)
+            continue;
+        quiet.push_back(t);
+        least = std::min(least, powers[t]);
+    }
+    const auto louder = [&](std::size_t t) { return powers[t] > 2.5 * least; };
+    quiet.erase(std::remove_if(quiet.begin(), quiet.end(), louder), quiet.end());
+    return quiet;
+}
+
+/// The quiet frames' mean in each band. Speech that is voiced throughout has none; its noise is taken for white, at
+/// the level of the emptiest of the bands that the recording fills.
+std::vector<double> band_noise(const Matrix& bands, const std::vector<std::size_t>& quiet, Range range,
+                               std::size_t filled) {
+    std::vector<double> noise(band_count);
+    if (quiet.size() >= 2) {
+        for (const std::size_t t : quiet) {
+            for (std::size_t b = 0; b < band_count; ++b) noise[b] += bands(t, b) / double(quiet.size());
+        }
+        return noise;
+    }
+    const auto emphasis = [](std::size_t b) {
+        return 1 + pre_emphasis * pre_emphasis - 2 * pre_emphasis * std::cos(pi * (double(b) + 0.5) / band_count);
+    };
+    double white = std::numeric_limits<double>::infinity();
+    for (std::size_t b = 0; b < filled; ++b) {
+        double sum = 0.0;
+        for (std::size_t t = range.first; t < range.stop; ++t) sum += bands(t, b);
+        white = std::min(white, sum / double(range.stop - range.first) / emphasis(b));
+    }
+    for (std::size_t b = 0; b < band_count; ++b) noise[b] = white * emphasis(b);
+    return noise;
+}
+
+/// Linear between the bands' centres, after averaging each band with its neighbours.
+void spread_over_bins(const std::vector<double>& bands, Span<double> spectrum) {
+    std::vector<double> smooth = bands;
+    for (std::size_t b = 1; b + 1 < band_count; ++b) smooth[b] = (bands[b - 1] + 2 * bands[b] + bands[b + 1]) / 4;
+    for (std::size_t k = 0; k < bins; ++k) {
+        const double place = std::clamp((double(k) + 0.5) / band_width - 0.5, 0.0, band_count - 1.001);
+        const auto b = std::size_t(place);
+        spectrum[k] = smooth[b] + (place - double(b)) * (smooth[b + 1] - smooth[b]);
+    }
+}
+
+}  // namespace
+
+Background::Background(const Measurements& frames, std::size_t edge)
+    : sounds_(frames.count()), prominence_(frames.count()), noises_(pieces(frames.count(), stretch), bins) {
+    const std::size_t count = frames.count();
+    std::vector<double> powers(count);
+    for (std::size_t t = 0; t < count; ++t) powers[t] = speech_band_power(frames.spectra.row(t));
+
+    const Matrix bands = band_powers(frames.spectra);
+    for (std::size_t k = 0; k < noises_.rows(); ++k) {
+        const Range range = around(k * stretch, (k + 1) * stretch, noise_reach, count);
+        spread_over_bins(band_noise(bands, quiet_frames(frames, powers, range), range, edge / band_width),
+                         noises_.row(k));
+    }
+
+    for (std::size_t t = 0; t < count; ++t) {
+        const auto [first, stop] = around(t, t + 1, syllable_reach, count);
+        prominence_[t] = powers[t] / *std::max_element(powers.begin() + first, powers.begin() + stop);
+        if (powers[t] < dead || prominence_[t] < least_prominence) continue;
+        if (frames.periodicity[t] > voiced_periodicity) {
+            sounds_[t] = Sound::voiced;
+        } else if (powers[t] > least_over_noise * speech_band_power(noise(t))) {
+            sounds_[t] = Sound::unvoiced;
+        }
+    }
+}
+
+Span<const double> Background::noise(std::size_t frame) const { return noises_.row(frame / stretch); }
+
+}  // namespace voxspan::formant
