@@ -81,7 +81,7 @@ def test_modelling_the_noise_helps_and_the_uncertainty_grows(pole):
         growth.append(np.nanmedian(tracks[0].std[:, 2]) / np.median(vs.formants(clean, 16000).std[:, 2]))
     with_em, without = np.mean(errors, axis=0)
     assert with_em < min(0.05, 0.8 * without)
-    assert np.median(growth) > 1.2
+    assert np.mean(growth) > 1.5
 
 
 @pytest.mark.parametrize("method", ["pooled", "paper"])
@@ -103,10 +103,20 @@ def test_silence_and_steady_noise_have_no_formants(x):
     assert np.isnan(vs.formants(x, 16000).frequencies).all()
 
 
+@pytest.mark.parametrize("mains", [50, 59.98])
+@pytest.mark.parametrize("harmonics", [(1, 2), (1, 3, 5, 7), range(2, 30, 2)])
+def test_mains_hum_is_a_pause(mains, harmonics):
+    x = with_noise(vowel(*VOWELS["man /a/"]), 55, pad=24000)
+    x += sum(2e-3 * np.sin(2 * np.pi * k * mains * np.arange(len(x)) / 16000 + k**2) / k for k in harmonics)
+    track = vs.formants(x, 16000)
+    assert np.isnan(track.frequencies[during(track, 0, 1.45) | during(track, 1.95, 4)]).all()
+    assert_tracks(track, VOWELS["man /a/"][1], 1.55, 1.85)
+
+
 def test_whisper_has_formants_but_no_voicing():
     formants = VOWELS["man /a/"][1]
     track = vs.formants(with_noise(vowel(0, formants), 40, pad=3200), 16000)
-    assert_tracks(track, formants, 0.25, 0.55)
+    assert_tracks(track, formants, 0.25, 0.55, tolerance=0.1)
     assert track.voiced.mean() < 0.2
 
 

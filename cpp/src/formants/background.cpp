@@ -23,7 +23,12 @@ constexpr double dead = 1e-17;
 
 /// Noise alone reaches about 0.4.
 constexpr double voiced_periodicity = 0.55;
-/// A pause is less than this many times as strong as the noise, or less than this share of a neighbouring syllable.
+/// A run of voiced frames must exceed that by this much in all.
+constexpr double least_support = 0.5;
+/// Frames of steady noise stay within this factor of the quietest.
+constexpr double quiet_spread = 2.5;
+/// A pause is unvoiced, and less than this many times as strong as the noise, or less than this share of a neighbouring
+/// syllable.
 constexpr double least_over_noise = 2.5;
 constexpr double least_prominence = 1e-4;
 
@@ -53,20 +58,45 @@ Matrix band_powers(const Matrix& spectra) {
     return bands;
 }
 
-/// The frames in `range` that are aperiodic and within 4 dB of the quietest such frame. A frame that overlaps digital
+/// Which frames are periodic because of a voice. Mains hum is periodic too, but it keeps exact time, as no voice does,
+/// and it is the floor that louder sounds stand on.
+std::vector<bool> voiced_frames(const Measurements& frames, const std::vector<double>& powers) {
+    constexpr double hum_under_speech = 0.05;
+    const double loudest = *std::max_element(powers.begin(), powers.end());
+    const auto at_floor = [&](std::size_t t) {
+        const auto [first, stop] = around(t, t + 1, noise_reach / 2, frames.count());
+        return powers[t] < quiet_spread * *std::min_element(powers.begin() + first, powers.begin() + stop);
+    };
+    const auto periodic = [&](std::size_t t) {
+        const bool exact = frames.mains[t] > frames.periodicity[t] / 2;
+        const bool hum = exact && powers[t] < hum_under_speech * loudest && at_floor(t);
+        return frames.periodicity[t] > voiced_periodicity && powers[t] >= dead && !hum;
+    };
+    // Coloured noise looks periodic now and then, but not strongly, and not for long.
+    std::vector<bool> voiced(frames.count());
+    for (std::size_t first = 0, stop = 0; first < frames.count(); first = stop + 1) {
+        double support = 0.0;
+        for (stop = first; stop < frames.count() && periodic(stop); ++stop) {
+            support += frames.periodicity[stop] - voiced_periodicity;
+        }
+        const double needed = std::min(least_support, 0.1 * double(frames.count()));
+        std::fill(voiced.begin() + first, voiced.begin() + stop, support > needed);
+    }
+    return voiced;
+}
+
+/// The frames in `range` that are unvoiced and close to the quietest such frame. A frame that overlaps digital
 /// silence is quieter than the noise, and is left out.
-std::vector<std::size_t> quiet_frames(const Measurements& frames, const std::vector<double>& powers, Range range) {
+std::vector<std::size_t> quiet_frames(const std::vector<bool>& voiced, const std::vector<double>& powers, Range range) {
     std::vector<std::size_t> quiet;
     double least = std::numeric_limits<double>::infinity();
     for (std::size_t t = range.first; t < range.stop; ++t) {
-        const auto [first, stop] = around(t, t + 1, frame_length / hop, frames.count());
-        if (frames.periodicity[t] > voiced_periodicity ||
-            *std::min_element(&powers[first], &powers[stop - 1] + 1) < dead)
-            continue;
+        const auto [first, stop] = around(t, t + 1, frame_length / hop, powers.size());
+        if (voiced[t] || *std::min_element(&powers[first], &powers[stop - 1] + 1) < dead) continue;
         quiet.push_back(t);
         least = std::min(least, powers[t]);
     }
-    const auto louder = [&](std::size_t t) { return powers[t] > 2.5 * least; };
+    const auto louder = [&](std::size_t t) { return powers[t] > quiet_spread * least; };
     quiet.erase(std::remove_if(quiet.begin(), quiet.end(), louder), quiet.end());
     return quiet;
 }
@@ -114,20 +144,21 @@ Background::Background(const Measurements& frames, std::size_t edge)
     std::vector<double> powers(count);
     for (std::size_t t = 0; t < count; ++t) powers[t] = speech_band_power(frames.spectra.row(t));
 
+    const std::vector<bool> voiced = voiced_frames(frames, powers);
     const Matrix bands = band_powers(frames.spectra);
     for (std::size_t k = 0; k < noises_.rows(); ++k) {
         const Range range = around(k * stretch, (k + 1) * stretch, noise_reach, count);
-        spread_over_bins(band_noise(bands, quiet_frames(frames, powers, range), range, edge / band_width),
+        spread_over_bins(band_noise(bands, quiet_frames(voiced, powers, range), range, edge / band_width),
                          noises_.row(k));
     }
 
     for (std::size_t t = 0; t < count; ++t) {
         const auto [first, stop] = around(t, t + 1, syllable_reach, count);
         prominence_[t] = powers[t] / *std::max_element(powers.begin() + first, powers.begin() + stop);
-        if (powers[t] < dead || prominence_[t] < least_prominence) continue;
-        if (frames.periodicity[t] > voiced_periodicity) {
+        if (voiced[t]) {
             sounds_[t] = Sound::voiced;
-        } else if (powers[t] > least_over_noise * speech_band_power(noise(t))) {
+        } else if (powers[t] >= dead && prominence_[t] >= least_prominence &&
+                   powers[t] > least_over_noise * speech_band_power(noise(t))) {
             sounds_[t] = Sound::unvoiced;
         }
     }

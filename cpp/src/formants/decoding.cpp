@@ -13,9 +13,9 @@ constexpr float impossible = 1e9f;
 constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
 /// The cost of a jump in log frequency from one frame to the next. F1 moves fastest.
-constexpr float jump_cost[chosen_formants] = {3.0f, 12.0f, 16.0f};
+constexpr float jump_cost[chosen_formants] = {3.0f, 10.0f, 13.0f};
 /// The standard deviation of each formant's change in log frequency from one frame to the next.
-constexpr float drift_deviation[all_formants] = {0.03f, 0.035f, 0.01f, 0.01f};
+constexpr float drift_deviation[all_formants] = {0.05f, 0.035f, 0.012f, 0.012f};
 /// A hypothesis whose best path costs this much more than the best of all has 1 / e of its weight.
 constexpr float temperature = 1.5f;
 /// Poles this close in log frequency are readings of the same formant.

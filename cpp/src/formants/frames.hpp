@@ -22,6 +22,7 @@ struct Measurements {
     Matrix spectra;                   ///< (frames, bins) of the pre-emphasised signal, all positive
     std::vector<double> periodicity;  ///< from 0 to about 1
     std::vector<double> pitch;        ///< in Hz; it means something only where the periodicity is high
+    std::vector<double> mains;        ///< the correlation with the signal 0.1 s away: whole cycles of 50 and of 60 Hz
 
     std::size_t count() const { return spectra.rows(); }
 
