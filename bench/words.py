@@ -13,7 +13,7 @@ from timing import Case
 
 
 class MfccDtw:
-    """The usual recipe at voxspan's frame rate: 12 cepstra from 26 bands, and dtaidistance's C implementation."""
+    """The usual recipe at voxspan's frame rate: 12 liftered cepstra from 26 bands, and dtaidistance's C code."""
 
     def __init__(self, task: speech.Task, trim: bool) -> None:
         self._rate, self._trim = task.rate, trim
@@ -24,15 +24,15 @@ class MfccDtw:
         if self._trim:
             x, _ = librosa.effects.trim(x, top_db=25, frame_length=1024, hop_length=256)
         framing = {"n_fft": self._rate * 32 // 1000, "win_length": self._rate // 40, "hop_length": self._rate // 100}
-        cepstra = librosa.feature.mfcc(y=x, sr=self._rate, n_mfcc=13, n_mels=26, **framing)
+        cepstra = librosa.feature.mfcc(y=x, sr=self._rate, n_mfcc=13, n_mels=26, lifter=22, **framing)
         return np.ascontiguousarray(cepstra[1:].T, dtype=np.float64)
 
     def predict(self, signals: list[np.ndarray]) -> list[int]:
         """The position of the nearest example for each signal."""
-        return [
-            int(np.argmin([dtw_ndim.distance_fast(query, template) for template in self._templates]))
-            for query in map(self._features, signals)
-        ]
+        return [int(np.argmin(self._distances(self._features(x)))) for x in signals]
+
+    def _distances(self, query: np.ndarray) -> list[float]:
+        return [dtw_ndim.distance_fast(query, known) ** 2 / (len(query) + len(known)) for known in self._templates]
 
 
 def _case(work: str, peer_name: str, tasks: list[speech.Task], trim: bool) -> Case:

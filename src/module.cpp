@@ -15,6 +15,18 @@ void translate_file_error(std::exception_ptr failure) {
     }
 }
 
+/// Under pickle's protocols 0 and 1, a pybind11 object aborts the interpreter. What it does for protocol 2 suits them.
+void reduce_as_protocol_2(const pybind11::module_& module) {
+    namespace py = pybind11;
+    for (const auto& [name, type] : module.attr("__dict__").cast<py::dict>()) {
+        if (!py::isinstance<py::type>(type)) continue;
+        const auto reduce = [](py::handle self, int) {
+            return py::module_::import("builtins").attr("object").attr("__reduce_ex__")(self, 2);
+        };
+        type.attr("__reduce_ex__") = py::cpp_function(reduce, py::is_method(type));
+    }
+}
+
 }  // namespace
 
 PYBIND11_MODULE(_core, module) {
@@ -28,4 +40,5 @@ PYBIND11_MODULE(_core, module) {
     voxspan::glue::bind_statespace(module);
     voxspan::glue::bind_subspace(module);
     voxspan::glue::bind_words(module);
+    reduce_as_protocol_2(module);
 }

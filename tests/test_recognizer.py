@@ -55,6 +55,31 @@ def test_examples_may_have_noise_and_clicks_around_them():
     assert enrolled(prepare=untidy).predict(takes()) == TRUTH
 
 
+@pytest.mark.parametrize("pad", [0, 6000])
+@pytest.mark.parametrize(("before", "after"), [(2400, 0), (8000, 8000)])
+@pytest.mark.parametrize("share", [0.02, 0.1])
+def test_padding_that_is_quieter_than_the_noise_is_not_taken_for_it(pad, before, after, share):
+    def padded(x, seed):
+        return with_noise(np.pad(with_noise(x, 3, seed, pad), (before, after)), 3 - 20 * np.log10(share), seed + 1)
+
+    assert enrolled().predict([padded(x, seed) for seed, x in enumerate(takes())]) == TRUTH
+
+
+@pytest.mark.parametrize(("samples", "level"), [(40, 30), (400, 10)], ids=["click", "knock"])
+def test_a_loud_knock_does_not_displace_the_word(samples, level):
+    def knocked(x):
+        y = with_noise(x, 35, pad=6000)
+        y[1500 : 1500 + samples] += level * x.max() * np.random.default_rng(1).uniform(-1, 1, samples)
+        return y
+
+    assert enrolled(prepare=knocked).predict(takes()) == TRUTH
+    assert enrolled().predict(map(knocked, takes())) == TRUTH
+
+
+def test_a_faint_noisy_example_is_not_silent():
+    assert enrolled(prepare=lambda x: 1e-9 * with_noise(x, 5, pad=4000)).words == dict.fromkeys(WORD_NAMES, 1)
+
+
 def test_another_microphone_is_forgiven():
     assert enrolled().predict([lfilter([1, -0.7], [1, -0.1, 0.3], x) for x in takes()]) == TRUTH
 
@@ -63,7 +88,7 @@ def test_a_word_is_found_in_minutes_of_noise():
     assert enrolled().predict([with_noise(spoken("left", "slow"), 15, pad=60 * 8000)]) == ["left"]
 
 
-@pytest.mark.parametrize("pause", [0.05, 0.3, 0.6])
+@pytest.mark.parametrize("pause", [0.05, 0.3, 0.7, 2.0])
 def test_phrases_that_share_a_word_are_told_apart(pause):
     phrases = ["forward", "forward left", "forward right", "left", "left forward"]
 

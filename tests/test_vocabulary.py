@@ -57,6 +57,13 @@ def test_version_1_opens_whole(load):
     assert loaded.predict([spoken("right", "slow"), spoken("left", "slow")]) == [-5, "左"]
 
 
+def test_examples_that_would_not_be_enrolled_today_still_open(load):
+    examples = [("silent", np.full(4000, 0.5)), ("short", np.ones(1)), ("long", np.tile(spoken("back"), 40)), *EXAMPLES]
+    loaded = load(version_1(examples))
+    assert sum(loaded.words.values()) == 6
+    assert loaded.predict([spoken("right", "slow")]) == [-5]
+
+
 def test_save_writes_the_documented_bytes(recognizer, tmp_path):
     recognizer.save(tmp_path / "слова 1.vox")
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"слова 1.vox": FILE}

@@ -1,13 +1,27 @@
 """The classifier of Tan, Rao and Daya Sagar (2007), exactly as published."""
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, astuple, dataclass
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from . import _core
 from ._checks import Floats, Label, as_labels, as_signals, as_threads
 from .subspace import Solver, trajectory_options
+
+
+class _Prototypes:
+    """The core's classifier. It pickles as the arguments that made it."""
+
+    def __init__(
+        self, options: tuple[Any, ...], examples: list[Floats], classes: list[int], threads: int | None = None
+    ) -> None:
+        self._arguments = options, examples, classes
+        self.model = _core.TrajectoryClassifier(examples, classes, trajectory_options(*options), as_threads(threads))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Prototypes, self._arguments
 
 
 @dataclass(eq=False)
@@ -45,15 +59,11 @@ class TrajectoryClassifier:
             ValueError: A signal is silent, shorter than a frame or not finite, the labels are not one for each
                 signal, or an option is out of range.
         """
-        options = trajectory_options(
-            self.frame_length, self.hop_length, self.dimension, self.max_angle, self.energy, self.solver
-        )
         labels = as_labels(labels)
         classes = sorted(set(labels), key=lambda label: (isinstance(label, str), label))
         number = {label: k for k, label in enumerate(classes)}
-        self._model = _core.TrajectoryClassifier(
-            as_signals(signals), [number[label] for label in labels], options, as_threads(threads)
-        )
+        examples = [x.copy() for x in as_signals(signals)]
+        self._prototypes = _Prototypes(astuple(self), examples, [number[label] for label in labels], threads)
         self.classes_ = classes
         return self
 
@@ -72,6 +82,6 @@ class TrajectoryClassifier:
         return [self.classes_[k] for k in self._fitted().predict(as_signals(signals), as_threads(threads))]
 
     def _fitted(self) -> _core.TrajectoryClassifier:
-        if not hasattr(self, "_model"):
+        if not hasattr(self, "_prototypes"):
             raise ValueError("this TrajectoryClassifier is not fitted; call fit first")
-        return self._model
+        return self._prototypes.model

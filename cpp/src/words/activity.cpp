@@ -1,7 +1,7 @@
 #include "words/activity.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <functional>
 #include <utility>
 
 #include "platform/parallel.hpp"
@@ -11,19 +11,23 @@
 namespace voxspan {
 namespace {
 
-/// Frames below this share of the loudest are padding, gating or dropouts, and say nothing about the noise.
-constexpr float dead_air = 1e-6f;
-/// Frames within this factor of the background's energy count as part of it.
-constexpr float background_spread = 3.5f;
-/// A sound has this many times the background's energy, and at least this share of the loudest frame's.
-constexpr float sound_over_background = 1.6f;
-constexpr float sound_under_loudest = 3e-3f;
-/// Frames kept on each side of a sound, for its faint edges.
-constexpr std::size_t margin = 12;
-/// In frames.
+/// Frames within this factor of the floor's energy count as part of it.
+constexpr float floor_spread = 3.5f;
+/// A sound whose peak is within this factor of its floor is steady throughout: it is the word itself, with no pause.
+constexpr float steady_contrast = 1.25f;
+/// A sound has this many times the floor's energy, and at least this share of the peak's.
+constexpr float sound_over_floor = 1.6f;
+constexpr float sound_under_peak = 5e-3f;
+
+// Lengths in frames.
+constexpr std::size_t sustained = 10;
+constexpr std::size_t margin = 12;  // kept on each side of a sound, for its faint edges
 constexpr std::size_t usual_word = 70;
-/// The noise is measured on this many frames at most.
-constexpr std::size_t noise_sample = 16;
+constexpr std::size_t longest_level_speech =
+    40;  // so long at the floor begins to suggest a pause; twice that settles it
+constexpr std::size_t floor_sample = 16;
+
+}  // namespace
 
 std::vector<float> frame_energies(Span<const float> samples) {
     constexpr std::size_t length = kernels::LogSubspace::frame_length;
@@ -35,7 +39,39 @@ std::vector<float> frame_energies(Span<const float> samples) {
     return energies;
 }
 
-std::vector<std::size_t> frames_near_sound(const std::vector<float>& energies, float threshold) {
+float sustained_peak(std::vector<float> values) {
+    const auto place = values.begin() + std::min(sustained, pieces(values.size(), 3)) - 1;
+    std::nth_element(values.begin(), place, values.end(), std::greater<>());
+    return *place;
+}
+
+Floor find_floor(const std::vector<float>& energies, float least, float peak) {
+    std::vector<std::pair<float, std::size_t>> rising;
+    rising.reserve(energies.size());
+    for (std::size_t t = 0; t < energies.size(); ++t) {
+        if (energies[t] >= least) rising.emplace_back(energies[t], t);
+    }
+    std::sort(rising.begin(), rising.end());
+    const std::size_t total = rising.size();
+
+    Floor floor{rising[total / 10].first, {}, 0.0f};
+    const auto on_floor = [&](const auto& frame) { return frame.first <= floor_spread * floor.energy; };
+    const std::size_t level = std::partition_point(rising.begin(), rising.end(), on_floor) - rising.begin();
+    if (peak > steady_contrast * floor.energy) {
+        floor.pause_evidence = std::clamp(float(level) / longest_level_speech - 1, 0.0f, 1.0f);
+    }
+
+    // The very quietest frames understate the noise, so the pool is as large as a word of usual length leaves room for,
+    // between 30 % and half of the frames.
+    const std::size_t room = std::min(total / 2, total - std::min(total, usual_word));
+    const std::size_t pool = std::min(level, std::max(pieces(3 * total, 10), room));
+    const std::size_t count = std::min(pool, floor_sample);
+    for (std::size_t k = 0; k < count; ++k) floor.frames.push_back(rising[(2 * k + 1) * pool / (2 * count)].second);
+    return floor;
+}
+
+std::vector<std::size_t> frames_near_sound(const std::vector<float>& energies, const Floor& floor, float peak) {
+    const float threshold = std::min(0.7f * peak, std::max(sound_over_floor * floor.energy, sound_under_peak * peak));
     std::vector<std::size_t> frames;
     std::size_t next = 0;
     for (std::size_t t = 0; t < energies.size(); ++t) {
@@ -44,40 +80,6 @@ std::vector<std::size_t> frames_near_sound(const std::vector<float>& energies, f
         for (; next < std::min(t + margin + 1, energies.size()); ++next) frames.push_back(next);
     }
     return frames;
-}
-
-}  // namespace
-
-Activity survey_activity(Span<const float> samples) {
-    const std::vector<float> energies = frame_energies(samples);
-    const float loudest = *std::max_element(energies.begin(), energies.end());
-
-    std::vector<std::pair<float, std::size_t>> rising;
-    rising.reserve(energies.size());
-    for (std::size_t t = 0; t < energies.size(); ++t) {
-        if (energies[t] >= dead_air * loudest) rising.emplace_back(energies[t], t);
-    }
-    std::sort(rising.begin(), rising.end());
-    const float background = rising[rising.size() / 10].first;
-    const auto in_background = [&](const auto& frame) { return frame.first <= background_spread * background; };
-    const std::size_t even = std::partition_point(rising.begin(), rising.end(), in_background) - rising.begin();
-
-    Activity activity;
-    activity.contrast = background > 0.0f ? loudest / background : 1.0f;
-    activity.near_sound = frames_near_sound(
-        energies, std::min(loudest / 2, std::max(sound_over_background * background, sound_under_loudest * loudest)));
-
-    // Speech does not stay at one level for long: 0.4 s at the background's begins to suggest a pause, and 0.8 s
-    // settles it. A steady sound with nothing above it is the word itself.
-    activity.pause_evidence = activity.contrast < 1.5f ? 0.0f : std::clamp(float(even) / 40 - 1, 0.0f, 1.0f);
-
-    // The very quietest frames understate the noise, so the pool is as large as a word of usual length leaves room for.
-    const std::size_t total = rising.size();
-    const std::size_t room = std::min(total / 2, total - std::min(total, usual_word));
-    const std::size_t pool = std::min(even, std::max(pieces(3 * total, 10), room));
-    const std::size_t count = std::min(pool, noise_sample);
-    for (std::size_t k = 0; k < count; ++k) activity.quiet.push_back(rising[(2 * k + 1) * pool / (2 * count)].second);
-    return activity;
 }
 
 }  // namespace voxspan

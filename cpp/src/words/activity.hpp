@@ -8,14 +8,23 @@
 
 namespace voxspan {
 
-/// Frames are numbered by their start, in hops. Neither list is empty.
-struct Activity {
-    std::vector<std::size_t> near_sound;  ///< frames in or close to anything that rises above the background
-    std::vector<std::size_t> quiet;       ///< a sample of the quietest frames
-    float pause_evidence;                 ///< from 0 to 1: how surely the quiet frames are pauses, not faint speech
-    float contrast;                       ///< the loudest frame's energy over the background's
+/// Frames are numbered by their start, in hops.
+std::vector<float> frame_energies(Span<const float> samples);
+
+/// The value that 100 ms of frames reach, or a third of them if that is fewer. A click or a knock does not move it.
+float sustained_peak(std::vector<float> values);
+
+/// The quietest part of a recording.
+struct Floor {
+    float energy;
+    std::vector<std::size_t> frames;  ///< a sample of it; never empty
+    float pause_evidence;             ///< from 0 to 1: how surely those frames are pauses, not faint speech
 };
 
-Activity survey_activity(Span<const float> samples);
+/// Finds the floor among the frames that have at least the energy `least`, which must not be above `peak`.
+Floor find_floor(const std::vector<float>& energies, float least, float peak);
+
+/// The frames in or close to anything that rises above the floor, in order; never none.
+std::vector<std::size_t> frames_near_sound(const std::vector<float>& energies, const Floor& floor, float peak);
 
 }  // namespace voxspan

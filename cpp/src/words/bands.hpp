@@ -18,6 +18,9 @@ constexpr std::size_t analysis_hop = analysis_rate / 100;
 constexpr double analysis_band = 0.95;
 constexpr double pre_emphasis = 0.9;
 
+/// Detail below this share of the speech's level, 28 dB down, is mostly the room's and not the word's.
+constexpr float faintest_detail = 1.6e-3f;
+
 constexpr std::size_t band_count = kernels::LogSubspace::bands;
 
 /// One number for each band.

@@ -8,9 +8,6 @@
 namespace voxspan {
 namespace {
 
-/// Detail more than 28 dB below the speech is masked on both sides: it is mostly the room's, not the word's.
-constexpr float floor_power = 1.6e-3f;
-
 Spectrum flat(float value) {
     Spectrum spectrum;
     spectrum.fill(value);
@@ -20,8 +17,11 @@ Spectrum flat(float value) {
 }  // namespace
 
 Matcher::Matcher(FrameTable spectra, const Spectrum& noise)
-    : spectra_(std::move(spectra)), floor_(flat(floor_power)), background_(noise), weights_(frame_powers(spectra_)) {
-    for (float& power : background_) power += floor_power;
+    : spectra_(std::move(spectra)),
+      floor_(flat(faintest_detail)),
+      background_(noise),
+      weights_(frame_powers(spectra_)) {
+    for (float& power : background_) power += faintest_detail;
     spectra_.extend_edges();
     features_ = embed(spectra_, flat(1.0f), floor_);
     // The further a frame stands above the background, the more it can be trusted.

@@ -16,6 +16,7 @@ struct Recognizer::Example {
     Take take;
     FrameTable word;
     FrameTable sketch;  // the word at half the frame rate
+    bool silent;
 };
 
 /// Checks and analyses signals of one sample rate.
@@ -31,17 +32,25 @@ struct Recognizer::FrontEnd {
     }
 
     // The stored samples are what is analysed, so a loaded vocabulary behaves exactly as the saved one did.
-    std::shared_ptr<const Example> enrol(Take take, Name name, const Execution& execution) const {
+    // Loading never judges them again: what one release accepted, every later one must open.
+    std::shared_ptr<const Example> prepare(Take take, Name name, const Execution& execution) const {
         const std::vector<double> x = take.samples();
-        check(x, name);
+        check_samples(x, name);
         const Utterance utterance = analyse(condition(x, execution), execution);
-        require(!utterance.silent, name, " is silent, so it cannot be an example");
         FrameTable word = cut_out_word(utterance);
-        const double seconds = double(word.frames() * analysis_hop) / analysis_rate;
+        FrameTable sketch = word.halved();
+        return std::make_shared<const Example>(
+            Example{std::move(take), std::move(word), std::move(sketch), utterance.silent});
+    }
+
+    std::shared_ptr<const Example> enrol(Signal x, const Label& label, Name name, const Execution& execution) const {
+        check(x, name);
+        auto example = prepare(Take::from_signal(x, label), name, execution);
+        require(!example->silent, name, " is silent, so it cannot be an example");
+        const double seconds = double(example->word.frames() * analysis_hop) / analysis_rate;
         require(seconds <= max_word_seconds, name, " is too long for one word or phrase: its sound lasts ", seconds,
                 " s, and the limit is ", max_word_seconds, " s");
-        FrameTable sketch = word.halved();
-        return std::make_shared<const Example>(Example{std::move(take), std::move(word), std::move(sketch)});
+        return example;
     }
 };
 
@@ -69,16 +78,14 @@ std::vector<Label> Recognizer::labels() const {
 }
 
 void Recognizer::add(Signal signal, const Label& label, const Execution& execution) {
-    front_end_->check(signal, {"signal"});
-    examples_.push_back(front_end_->enrol(Take::from_signal(signal, label), {"signal"}, execution));
+    examples_.push_back(front_end_->enrol(signal, label, {"signal"}, execution));
 }
 
 void Recognizer::add(Span<const Signal> signals, Span<const Label> labels, const Execution& execution) {
     require(labels.size() == signals.size(), "there are ", signals.size(), " signals but ", labels.size(), " labels");
     std::vector<std::shared_ptr<const Example>> added(signals.size());
     parallel_for(signals.size(), execution, [&](std::size_t k, const Execution& inner) {
-        front_end_->check(signals[k], {"signals", k});
-        added[k] = front_end_->enrol(Take::from_signal(signals[k], labels[k]), {"signals", k}, inner);
+        added[k] = front_end_->enrol(signals[k], labels[k], {"signals", k}, inner);
     });
     examples_.insert(examples_.end(), added.begin(), added.end());
 }
@@ -86,8 +93,10 @@ void Recognizer::add(Span<const Signal> signals, Span<const Label> labels, const
 void Recognizer::remove(const Label& label) {
     const auto kept_end = std::remove_if(examples_.begin(), examples_.end(),
                                          [&](const auto& example) { return example->take.label == label; });
-    require(kept_end != examples_.end(), "label '", std::visit([](const auto& value) { return join(value); }, label),
-            "' is not in the vocabulary");
+    const auto* text = std::get_if<std::string>(&label);
+    require(kept_end != examples_.end(),
+            text ? join("the text label '", *text, "'") : join("the integer label ", std::get<std::int64_t>(label)),
+            " is not in the vocabulary");
     examples_.erase(kept_end, examples_.end());
 }
 
@@ -141,7 +150,7 @@ Recognizer Recognizer::from_bytes(std::string_view bytes, const Execution& execu
     Recognizer recognizer(stored.sample_rate);
     recognizer.examples_.resize(stored.takes.size());
     parallel_for(stored.takes.size(), execution, [&](std::size_t k, const Execution& inner) {
-        recognizer.examples_[k] = recognizer.front_end_->enrol(std::move(stored.takes[k]), {"examples", k}, inner);
+        recognizer.examples_[k] = recognizer.front_end_->prepare(std::move(stored.takes[k]), {"examples", k}, inner);
     });
     return recognizer;
 }

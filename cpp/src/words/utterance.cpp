@@ -6,6 +6,7 @@
 
 #include "platform/dispatch.hpp"
 #include "platform/parallel.hpp"
+#include "signal/sums.hpp"
 #include "words/activity.hpp"
 
 namespace voxspan {
@@ -24,54 +25,105 @@ FrameTable spectra_of(const std::vector<float>& samples, std::vector<std::size_t
     return spectra;
 }
 
-/// The quiet frames' mean log spectrum is the noise if they lie in pauses. A trimmed word has no pauses, and its
-/// quiet frames hold speech; but speech leaves valleys, and those give the level of white noise.
-Spectrum estimate_noise(const FrameTable& quiet, float pause_evidence) {
-    Spectrum measured, whitened;
+/// The geometric mean of some columns of a table.
+Spectrum typical_spectrum(const FrameTable& spectra, const std::vector<std::size_t>& columns) {
+    Spectrum typical;
     for (std::size_t b = 0; b < band_count; ++b) {
         float sum = 0.0f;
-        for (const float power : quiet.row(b)) sum += std::log(power);
-        measured[b] = std::exp(sum / float(quiet.frames()));
-        whitened[b] = measured[b] / bands().white[b];
+        for (const std::size_t t : columns) sum += std::log(spectra.row(b)[t]);
+        typical[b] = std::exp(sum / float(columns.size()));
     }
-    const auto lower_quartile = whitened.begin() + (band_count - 1) / 4;
-    std::nth_element(whitened.begin(), lower_quartile, whitened.end());
+    return typical;
+}
+
+/// The factor by which `spectrum` exceeds `base` in its valleys: the lower quartile over the bands.
+float valley_ratio(Spectrum spectrum, const Spectrum& base) {
+    for (std::size_t b = 0; b < band_count; ++b) spectrum[b] /= base[b];
+    const auto quartile = spectrum.begin() + (band_count - 1) / 4;
+    std::nth_element(spectrum.begin(), quartile, spectrum.end());
+    return *quartile;
+}
+
+/// The floor's spectrum is the noise if its frames lie in pauses. A trimmed word has no pauses, and its quiet frames
+/// hold speech; but speech leaves valleys, and those give the level of white noise.
+Spectrum noise_under(const Spectrum& floor, float pause_evidence) {
     constexpr float speech_in_valleys = 1.16f;  // by this factor the valleys overstate the noise
     constexpr float least_trust = 0.2f;
+    const float level = valley_ratio(floor, bands().white) / speech_in_valleys;
     const float trust = least_trust + (1 - least_trust) * pause_evidence;
-
     Spectrum noise;
     for (std::size_t b = 0; b < band_count; ++b) {
-        const float white = std::min(measured[b], *lower_quartile / speech_in_valleys * bands().white[b]);
-        noise[b] = white * std::pow(measured[b] / white, trust);
+        const float white = std::min(floor[b], level * bands().white[b]);
+        noise[b] = white * std::pow(floor[b] / white, trust);
     }
     return noise;
 }
 
-/// The mean power of the loudest 120 ms, less the noise.
-float speech_level(std::vector<float> powers, float noise_power) {
+/// Padding, a fade or a noise gate leaves stretches that are quieter than the noise under the word. They show in that
+/// even the valleys of the faintest sounds lie far above them. The noise is then taken from those sounds, and also
+/// fills the quiet stretches.
+void look_past_padding(const std::vector<float>& energies, float floor_energy, float peak, Utterance& utterance) {
+    constexpr float above_floor = 4.0f;  // in energy, for a frame to be clear of the quiet stretches
+    constexpr float far_above = 10.0f;
+    constexpr float caution = 0.6f;  // in a clean recording those valleys are speech, and too much noise would hide it
+    const float threshold = std::min(peak, above_floor * floor_energy);
+    const Floor floor = find_floor(energies, threshold, peak);
+    const Spectrum faintest = typical_spectrum(utterance.spectra, floor.frames);
+    if (valley_ratio(faintest, utterance.noise) < far_above) return;
+
+    const Spectrum noise = noise_under(faintest, floor.pause_evidence);
+    for (std::size_t b = 0; b < band_count; ++b) {
+        utterance.noise[b] = std::max(utterance.noise[b], caution * noise[b]);
+        const Span<float> band = utterance.spectra.row(b);
+        for (std::size_t t = 0; t < band.size(); ++t) {
+            if (energies[t] < threshold) band[t] = std::max(band[t], utterance.noise[b]);
+        }
+    }
+}
+
+/// The mean power of the loudest 120 ms, in which no click counts for much more than the speech around it.
+float loudest_power(std::vector<float> powers) {
+    const float most = 3 * sustained_peak(powers);
     const std::size_t count = std::min<std::size_t>(12, pieces(powers.size(), 2));
     std::nth_element(powers.begin(), powers.begin() + count - 1, powers.end(), std::greater<>());
-    const float loudest = std::accumulate(powers.begin(), powers.begin() + count, 0.0f) / float(count);
-    return std::max(loudest - noise_power, 0.1f * noise_power);
+    return sum_of(count, [&](std::size_t t) { return std::min(powers[t], most); }) / float(count);
+}
+
+void normalise_level(Utterance& utterance) {
+    constexpr float least_over_noise = 0.1f;
+    const float noise = power_of(utterance.noise);
+    const float speech = loudest_power(frame_powers(utterance.spectra)) - noise;
+    const float scale = 1 / std::max(speech, least_over_noise * noise);
+    for (std::size_t b = 0; b < band_count; ++b) {
+        for (float& power : utterance.spectra.row(b)) power *= scale;
+        utterance.noise[b] *= scale;
+    }
 }
 
 }  // namespace
 
 Utterance analyse(const ConditionedSignal& signal, const Execution& execution) {
-    Activity activity = survey_activity(signal.samples);
-    Utterance result;
-    result.silent = signal.amplitude == 0.0 || (signal.amplitude < 1e-3 && activity.contrast < 4.0f);
-    result.noise = estimate_noise(spectra_of(signal.samples, activity.quiet, execution), activity.pause_evidence);
-    result.spectra = spectra_of(signal.samples, activity.near_sound, execution);
-    result.frames = std::move(activity.near_sound);
+    constexpr float dead_air = 2e-6f;  // of the peak: dropouts and gating, which say nothing about the noise
+    // A muted microphone gives a hiss below -60 dB of full scale, with nothing rising out of it.
+    constexpr double muted_amplitude = 1e-3;
+    constexpr float muted_contrast = 1.6f;
 
-    const float scale = 1.0f / speech_level(frame_powers(result.spectra), power_of(result.noise));
-    for (std::size_t b = 0; b < band_count; ++b) {
-        for (float& power : result.spectra.row(b)) power *= scale;
-        result.noise[b] *= scale;
-    }
-    return result;
+    const std::vector<float> energies = frame_energies(signal.samples);
+    const float peak = sustained_peak(energies);
+    const Floor floor = find_floor(energies, dead_air * peak, peak);
+
+    std::vector<std::size_t> columns(floor.frames.size());
+    std::iota(columns.begin(), columns.end(), 0);
+    const Spectrum quietest = typical_spectrum(spectra_of(signal.samples, floor.frames, execution), columns);
+    const std::vector<std::size_t> kept = frames_near_sound(energies, floor, peak);
+    Utterance utterance{spectra_of(signal.samples, kept, execution), noise_under(quietest, floor.pause_evidence),
+                        signal.amplitude < muted_amplitude && peak <= muted_contrast * floor.energy};
+
+    std::vector<float> kept_energies;
+    for (const std::size_t t : kept) kept_energies.push_back(energies[t]);
+    look_past_padding(kept_energies, floor.energy, peak, utterance);
+    normalise_level(utterance);
+    return utterance;
 }
 
 }  // namespace voxspan

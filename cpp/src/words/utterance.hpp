@@ -1,9 +1,6 @@
 // What is kept of a recording for comparing it with others.
 #pragma once
 
-#include <cstddef>
-#include <vector>
-
 #include "voxspan/execution.hpp"
 #include "words/bands.hpp"
 #include "words/conditioning.hpp"
@@ -13,10 +10,9 @@ namespace voxspan {
 
 /// The frames of a recording that lie in or near some sound. All powers are shares of the speech's own level.
 struct Utterance {
-    std::vector<std::size_t> frames;  ///< where each frame lies in the recording, in hops; never empty
-    FrameTable spectra;               ///< (bands, frames)
-    Spectrum noise;                   ///< the steady background
-    bool silent;                      ///< the recording holds nothing but digital silence or a faint, even hiss
+    FrameTable spectra;  ///< (bands, frames); never empty
+    Spectrum noise;      ///< the steady background
+    bool silent;         ///< the recording holds nothing but digital silence or a faint, even hiss
 };
 
 Utterance analyse(const ConditionedSignal& signal, const Execution& execution);

@@ -1,6 +1,6 @@
 """Word accuracy from one example a word, beside MFCC + DTW and the paper's classifier.
 
-    python bench/accuracy.py DATA_FOLDER
+    python bench/word_accuracy.py DATA_FOLDER
 
 Each speaker's takes serve in turn as the examples, and all of that speaker's other takes are the queries.
 """
