@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import parselmouth
-import speech
 from fasttrackpy import CandidateTracks
-from timing import Case
 
+import speech
 import voxspan as vs
+from timing import Case
 
 RATE = 16000
 
