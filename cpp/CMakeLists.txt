@@ -37,13 +37,21 @@ add_library(voxspan STATIC
     src/subspace/stream.cpp
     src/subspace/trajectories.cpp
     src/words/activity.cpp
+    src/words/advice.cpp
     src/words/bands.cpp
     src/words/conditioning.cpp
+    src/words/confidence.cpp
     src/words/endpoints.cpp
+    src/words/features.cpp
+    src/words/front_end.cpp
     src/words/matcher.cpp
+    src/words/recent_past.cpp
     src/words/recognizer.cpp
+    src/words/search.cpp
+    src/words/spectrum_stream.cpp
+    src/words/spotter.cpp
     src/words/utterance.cpp
-    src/words/vocabulary.cpp
+    src/words/vox_format.cpp
 )
 add_library(voxspan::voxspan ALIAS voxspan)
 voxspan_configure(voxspan)

@@ -1,9 +1,58 @@
 #include <pybind11/stl/filesystem.h>
 
 #include "glue.hpp"
-#include "voxspan/recognizer.hpp"
+#include "voxspan/features.hpp"
+#include "voxspan/spotter.hpp"
 
 namespace voxspan::glue {
+namespace {
+
+py::tuple match_fields(const Match& match) {
+    py::list runners_up;
+    for (const auto& [label, confidence] : match.runners_up) runners_up.append(py::make_tuple(label, confidence));
+    return py::make_tuple(match.label, match.confidence, match.start, match.end, py::tuple(runners_up));
+}
+
+py::list event_fields(const std::vector<Match>& events) {
+    py::list fields;
+    for (const Match& event : events) fields.append(match_fields(event));
+    return fields;
+}
+
+py::list advice_fields(const Recognizer& recognizer, std::size_t threads) {
+    py::list fields;
+    for (const Advice& note : without_gil(threads, [&](const Execution& run) { return recognizer.advice(run); })) {
+        fields.append(py::make_tuple(int(note.kind), note.example, note.label, note.other));
+    }
+    return fields;
+}
+
+py::tuple feature_fields(const Array& x, std::size_t sample_rate) {
+    Features found = without_gil(1, [&](const Execution& run) { return features(view(x), sample_rate, run); });
+    return py::make_tuple(to_array(std::move(found.times), {found.spectra.rows()}),
+                          to_array(std::move(found.frequencies), {found.spectra.columns()}), to_array(found.spectra),
+                          to_array(std::move(found.cepstra)));
+}
+
+void bind_spotter(py::module_& module) {
+    using Stream = Locked<Spotter>;
+    py::class_<Stream>(module, "Spotter")
+        .def(py::init([](const Recognizer& recognizer, std::size_t sample_rate) {
+            return std::make_unique<Stream>(Spotter(recognizer, sample_rate));
+        }))
+        .def("push",
+             [](Stream& self, const Array& chunk) {
+                 return event_fields(
+                     self.use(1, [&](auto& spotter, auto& run) { return spotter.push(view(chunk), run); }));
+             })
+        .def("flush",
+             [](Stream& self) {
+                 return event_fields(self.use(1, [](auto& spotter, auto&) { return spotter.flush(); }));
+             })
+        .def("reset", [](Stream& self) { self.use(1, [](auto& spotter, auto&) { spotter.reset(); }); });
+}
+
+}  // namespace
 
 // Changes return a new recognizer, so a Python thread never alters one that another is using without the GIL.
 void bind_words(py::module_& module) {
@@ -12,21 +61,36 @@ void bind_words(py::module_& module) {
         .def("sample_rate", &Recognizer::sample_rate)
         .def("labels", &Recognizer::labels)
         .def("with_example",
-             [](Recognizer copy, const Array& signal, const Label& label) {
+             [](Recognizer copy, const Array& signal, const std::optional<Label>& label) {
                  without_gil(1, [&](const Execution& run) { copy.add(view(signal), label, run); });
                  return copy;
              })
-        .def("with_examples",
+        .def("fitted",
              [](Recognizer copy, const std::vector<Array>& signals, const std::vector<Label>& labels,
                 std::size_t threads) {
-                 without_gil(threads, [&](const Execution& run) { copy.add(views(signals), labels, run); });
+                 without_gil(threads, [&](const Execution& run) { copy.fit(views(signals), labels, run); });
                  return copy;
              })
         .def("without",
-             [](Recognizer copy, const Label& label) {
+             [](Recognizer copy, const std::optional<Label>& label) {
                  copy.remove(label);
                  return copy;
              })
+        .def("with_sensitivity",
+             [](Recognizer copy, double value, const std::optional<Label>& label) {
+                 copy.set_sensitivity(value, label);
+                 return copy;
+             })
+        .def("sensitivities",
+             [](const Recognizer& self) {
+                 return std::pair(self.sensitivities().overall, self.sensitivities().by_word);
+             })
+        .def("advice", advice_fields)
+        .def(
+            "recognize",
+            [](const Recognizer& self, const Array& x) {
+                return match_fields(without_gil(1, [&](const Execution& run) { return self.recognize(view(x), run); }));
+            })
         .def("predict",
              [](const Recognizer& self, const std::vector<Array>& signals, std::size_t threads) {
                  return without_gil(threads, [&](const Execution& run) { return self.predict(views(signals), run); });
@@ -42,6 +106,8 @@ void bind_words(py::module_& module) {
                             return without_gil(
                                 0, [&](const Execution& run) { return Recognizer::from_bytes(bytes, run); });
                         }));
+    bind_spotter(module);
+    module.def("features", feature_fields);
 }
 
 }  // namespace voxspan::glue

@@ -18,17 +18,23 @@ def sealed(body):
     return body + struct.pack("<I", zlib.crc32(body))
 
 
-def version_1(examples, rate=8000, version=1):
+def packed(label):
+    if label is None:
+        return b"\2"
+    if isinstance(label, int):
+        return struct.pack("<Bq", 0, label)
+    return struct.pack("<BI", 1, len(label.encode())) + label.encode()
+
+
+def version_1(examples, rate=8000, version=1, sensitivity=0.5, by_word=()):
     """A file as docs/vocabulary-format.md describes it, written without voxspan. Every release must read these."""
     body = b"VOXSPAN\0" + struct.pack("<III", version, rate, len(examples))
     for label, x in examples:
-        if isinstance(label, int):
-            body += struct.pack("<Bq", 0, label)
-        else:
-            body += struct.pack("<BI", 1, len(label.encode())) + label.encode()
+        body += packed(label)
         exponent = int(np.frexp(np.abs(x).max())[1]) - 1
         body += struct.pack("<iI", exponent, len(x)) + np.ldexp(x, -exponent).astype("<f4").tobytes()
-    return sealed(body)
+    body += struct.pack("<dI", sensitivity, len(by_word))
+    return sealed(body + b"".join(packed(label) + struct.pack("<d", value) for label, value in by_word))
 
 
 EXAMPLES = [("左", spoken("left")), (-5, 1e-60 * spoken("right")), ("左", spoken("left", "fast"))]
@@ -62,6 +68,14 @@ def test_examples_that_would_not_be_enrolled_today_still_open(load):
     loaded = load(version_1(examples))
     assert sum(loaded.words.values()) == 6
     assert loaded.predict([spoken("right", "slow")]) == [-5]
+
+
+def test_counterexamples_and_sensitivities_are_stored(recognizer, load, tmp_path):
+    contents = version_1([*EXAMPLES, (None, spoken("stop"))], sensitivity=0.7, by_word=[(-5, 0.2)])
+    loaded = load(contents)
+    assert (loaded.counterexamples, loaded.sensitivity, loaded.word_sensitivities) == (1, 0.7, {-5: 0.2})
+    recognizer.add_counterexample(spoken("stop")).set_sensitivity(0.7).set_sensitivity(0.2, -5).save(tmp_path / "a.vox")
+    assert (tmp_path / "a.vox").read_bytes() == contents
 
 
 def test_save_writes_the_documented_bytes(recognizer, tmp_path):

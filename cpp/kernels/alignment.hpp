@@ -17,6 +17,9 @@ constexpr float step_costs[Matching::longest_step + 1] = {0.2f, 0.0f, 0.2f, 0.3f
 constexpr float jitter = 1.0f;
 /// The background is made slightly dearer than it is, so that a word's faint edges go to the word.
 constexpr float background_bias = 1.05f;
+/// In a stream the background may be other speech, which costs this much: more than the right word, less than a wrong
+/// one.
+constexpr float other_speech = 2.35f;
 /// Leaving out an example's first or last frames costs this share of their distance from the background. It is
 /// cheap where the recording itself starts or ends, since the word may have been cut there.
 constexpr float omission_rate = 0.6f;
@@ -25,15 +28,15 @@ constexpr float truncation_rate = 0.15f;
 class Aligner {
 public:
     /// @param keep_rows  whether to store all of A, which `trace` needs, or only its last two rows
-    Aligner(const Matching::Query& query, Columns<const float> example, bool keep_rows)
+    Aligner(const Matching::Query& query, Columns<const float> example, float* workspace, bool keep_rows)
         : query_(query),
           example_(example),
           width_(round_up(example.count, lanes)),
           row_mask_(keep_rows ? ~size_t(0) : 1),
-          costs_(block * width_),
-          before_(width_),
-          after_(width_),
-          totals_((keep_rows ? query.features.count + 1 : 2) * (lanes + width_)) {
+          costs_(workspace),
+          before_(costs_ + block * width_),
+          after_(before_ + width_),
+          totals_(after_ + width_) {
         price_omissions();
     }
 
@@ -43,7 +46,8 @@ public:
         Floats least = broadcast<Floats>(unreachable);
         for (size_t t = 0; t < query_.features.count; ++t) {
             if (t % block == 0) measure_block(t);
-            least = min(least, advance(t));
+            const Floats ending = advance(t);
+            if (t >= query_.earliest_end) least = min(least, ending);
         }
         return min_lanes(least);
     }
@@ -52,7 +56,7 @@ public:
     size_t trace(Matching::Pair* path) const {
         Matching::Pair at{};
         float least = unreachable;
-        for (size_t t = 0; t < query_.features.count; ++t) {
+        for (size_t t = query_.earliest_end; t < query_.features.count; ++t) {
             for (size_t s = 0; s < example_.count; ++s) {
                 const float total = row(t + 1)[s] + exit_rate(t) * after_[s];
                 if (total < least) least = total, at = {t, s};
@@ -76,8 +80,10 @@ private:
     static constexpr size_t block = 8;  // query frames whose costs are found together
     static constexpr float unreachable = 1e30f;
 
-    float entry_rate(size_t t) const { return t == 0 ? truncation_rate : omission_rate; }
-    float exit_rate(size_t t) const { return t + 1 == query_.features.count ? truncation_rate : omission_rate; }
+    float entry_rate(size_t t) const { return t == 0 && !query_.windowed ? truncation_rate : omission_rate; }
+    float exit_rate(size_t t) const {
+        return t + 1 == query_.features.count && !query_.windowed ? truncation_rate : omission_rate;
+    }
 
     /// Row t + 1 holds A(t, .). A vector of unreachable entries stands before each row.
     float* row(size_t index) const { return &totals_[(index & row_mask_) * (lanes + width_) + lanes]; }
@@ -101,7 +107,8 @@ private:
         float q_squared[block], background[block];
         for (size_t i = 0; i < block; ++i) {
             q_squared[i] = q[features * q_stride + i] + jitter;
-            background[i] = background_bias * __builtin_sqrtf(q_squared[i]);
+            background[i] =
+                min(background_bias * __builtin_sqrtf(q_squared[i]), query_.windowed ? other_speech : unreachable);
         }
         for (size_t s = 0; s < width_; s += lanes) {
             Sums<Floats, block> products;
@@ -125,8 +132,8 @@ private:
         const float entry = entry_rate(t);
         const float exit = exit_rate(t);
         const size_t width = width_;
-        const float* before = before_.data();
-        const float* after = after_.data();
+        const float* before = before_;
+        const float* after = after_;
         Floats least = broadcast<Floats>(unreachable);
         store(current - lanes, least);
         for (size_t s = 0; s < width; s += lanes) {
@@ -145,11 +152,13 @@ private:
     Columns<const float> example_;
     size_t width_;
     size_t row_mask_;
-    Buffer<float> costs_, before_, after_, totals_;
+    float *costs_, *before_, *after_, *totals_;
+    static_assert(Matching::align_rows == block + 4);
 };
 
-inline Matching::Alignment align(const Matching::Query& query, Columns<const float> example, Matching::Pair* path) {
-    Aligner aligner(query, example, path != nullptr);
+inline Matching::Alignment align(const Matching::Query& query, Columns<const float> example, float* workspace,
+                                 Matching::Pair* path) {
+    Aligner aligner(query, example, workspace, path != nullptr);
     const float cost = aligner.run();
     return {cost, path ? aligner.trace(path) : 0};
 }

@@ -11,12 +11,13 @@ namespace voxspan::kernels::VOXSPAN_ISA {
 template <class Lanes>
 class Eigensolver {
 public:
+    static constexpr size_t workspace_size(size_t order) { return order * (order + 6); }
+
     /// @param accuracy  two eigenvalues count as separate once their coupling is below this share of the smaller
-    explicit Eigensolver(size_t order, Scalar<Lanes> accuracy = 0)
+    Eigensolver(size_t order, Lanes* workspace, Scalar<Lanes> accuracy = 0)
         : m_(order),
           accuracy_(accuracy),
-          storage_(order * (order + 6)),
-          Z_{storage_.data(), order},
+          Z_{workspace, order},
           d_(Z_.row(order)),
           e_(d_ + order),
           beta_(e_ + order),
@@ -185,7 +186,6 @@ private:
 
     size_t m_;
     Scalar<Lanes> accuracy_;
-    Buffer<Lanes> storage_;
     LaneMatrix<Lanes> Z_;
     Lanes* d_;
     Lanes* e_;

@@ -29,7 +29,8 @@ inline void hear(const float* spectra, size_t stride, const Matching::Hearing& h
 ///     f <- radius f / sqrt(|f|^2 + softness),
 /// so that what counts is where a spectrum's peaks are, not how sharp this take or this noise has left them.
 /// Frames close to the background stay close to zero.
-inline void embed(Columns<const float> spectra, const Matching::Hearing& hearing, Columns<float> features) {
+inline void embed(Columns<const float> spectra, const Matching::Hearing& hearing, float* cepstra,
+                  Columns<float> features) {
     constexpr float delta_weight = 0.75f;
     constexpr float radius = 2.45f;
     constexpr float softness = 2.0f;
@@ -38,7 +39,6 @@ inline void embed(Columns<const float> spectra, const Matching::Hearing& hearing
     constexpr size_t context = Matching::context;
 
     const size_t stride = round_up(spectra.count, lanes) + round_up(2 * context, lanes);
-    const Buffer<float> cepstra(count * stride);
     for (size_t t = 0; t < stride; t += lanes) {
         hear(spectra.entries - context + t, spectra.stride, hearing, &cepstra[t], stride);
     }

@@ -52,7 +52,8 @@ void spectra(const float* samples, const size_t* starts, size_t count, const flo
              size_t stride) {
     Floats x[length], gram[m * m], folded[half * half];
     const LaneMatrix<Floats> G{gram, m}, A{folded, half};
-    Eigensolver<Floats> eigen(half, accuracy);
+    Floats workspace[Eigensolver<Floats>::workspace_size(half)];
+    Eigensolver<Floats> eigen(half, workspace, accuracy);
     for (size_t first = 0; first < count; first += lanes) {
         const float* frames[lanes];
         for (size_t lane = 0; lane < lanes; ++lane) frames[lane] = samples + starts[min(first + lane, count - 1)];

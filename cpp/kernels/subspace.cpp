@@ -39,7 +39,8 @@ public:
 // X = U S V' gives G = V S^2 V'.
 void singular_pairs(const Frames<double>& frames, size_t m, double* values, double* vectors) {
     ScaledGram gram(frames, m);
-    Eigensolver<Doubles> eigen(m);
+    const Buffer<Doubles> workspace(Eigensolver<Doubles>::workspace_size(m));
+    Eigensolver<Doubles> eigen(m, workspace.data());
     for (size_t first = 0; first < frames.count; first += lanes) {
         gram.compute(first);
         eigen.solve(gram.G);

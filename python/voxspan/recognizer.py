@@ -8,7 +8,9 @@ from collections.abc import Iterable
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._checks import Label, as_label, as_labels, as_path, as_rate, as_signal, as_signals, as_threads
+from ._checks import Label, as_label, as_labels, as_path, as_rate, as_real, as_signal, as_signals, as_threads
+from .advice import Advice, explain
+from .spotter import Match, Spotter
 
 
 class Recognizer:
@@ -19,6 +21,7 @@ class Recognizer:
 
     Args:
         sample_rate: The rate of every signal that it will be given, from 8,000 to 192,000 Hz.
+        sensitivity: How readily words are accepted; see `set_sensitivity`.
 
     Example:
         >>> import voxspan as vs
@@ -30,8 +33,9 @@ class Recognizer:
         ['right']
     """
 
-    def __init__(self, sample_rate: int) -> None:
+    def __init__(self, sample_rate: int, *, sensitivity: float = 0.5) -> None:
         self.__setstate__(_core.Recognizer(as_rate(sample_rate, "sample_rate")))
+        self.set_sensitivity(sensitivity)
 
     def __getstate__(self) -> _core.Recognizer:
         return self._model
@@ -48,21 +52,42 @@ class Recognizer:
     @property
     def words(self) -> dict[Label, int]:
         """The number of examples of each word, in the order of enrolment."""
-        return dict(Counter(self._model.labels()))
+        return dict(Counter(label for label in self._model.labels() if label is not None))
+
+    @property
+    def counterexamples(self) -> int:
+        """The number of counter-examples."""
+        return self._model.labels().count(None)
+
+    @property
+    def example_count(self) -> int:
+        """The number of examples and counter-examples."""
+        return len(self._model.labels())
+
+    @property
+    def sensitivity(self) -> float:
+        """The overall sensitivity. Setting it is the same as `set_sensitivity`."""
+        return self._model.sensitivities()[0]
+
+    @sensitivity.setter
+    def sensitivity(self, value: float) -> None:
+        self.set_sensitivity(value)
+
+    @property
+    def word_sensitivities(self) -> dict[Label, float]:
+        """The words that have a sensitivity of their own."""
+        return self._model.sensitivities()[1]
 
     def fit(self, signals: Iterable[ArrayLike], labels: Iterable[Label], *, threads: int | None = None) -> "Recognizer":
-        """Enrol these examples in place of any earlier ones, and return the recognizer.
+        """Enrol these examples in place of the whole vocabulary, and return the recognizer.
 
         Raises:
             ValueError: A signal is silent, not 1-D, not finite, too short or too long, or the labels are not one for
                 each signal. The recognizer is then as it was.
         """
-        examples = as_signals(signals)
-        if not examples:
-            raise ValueError("signals is empty: give at least one example")
-        model = _core.Recognizer(self.sample_rate).with_examples(examples, as_labels(labels), as_threads(threads))
+        arguments = as_signals(signals), as_labels(labels), as_threads(threads)
         with self._changing:
-            self._model = model
+            self._model = self._model.fitted(*arguments)
         return self
 
     def add(self, signal: ArrayLike, label: Label) -> "Recognizer":
@@ -81,6 +106,56 @@ class Recognizer:
         with self._changing:
             self._model = self._model.without(as_label(label, "label"))
         return self
+
+    def add_counterexample(self, signal: ArrayLike) -> "Recognizer":
+        """Enrol a sound that must not be taken for a word, such as a similar word. It raises as `fit` does.
+
+        Whatever is nearer to it than to any word is unknown to `recognize`, and gives no event in a spotter.
+        """
+        x = as_signal(signal, "signal")
+        with self._changing:
+            self._model = self._model.with_example(x, None)
+        return self
+
+    def remove_counterexamples(self) -> "Recognizer":
+        """Forget every counter-example, and return the recognizer."""
+        with self._changing:
+            self._model = self._model.without(None)
+        return self
+
+    def set_sensitivity(self, value: float, label: Label | None = None) -> "Recognizer":
+        """Trade missed words against false ones, for one word or for all that have no setting of their own.
+
+        A word is accepted when its confidence exceeds 1 - `value`, so 0 accepts nothing and higher values accept more.
+
+        Raises:
+            ValueError: The value is not from 0 to 1, or the word is not enrolled.
+        """
+        arguments = as_real(value, "sensitivity"), None if label is None else as_label(label, "label")
+        with self._changing:
+            self._model = self._model.with_sensitivity(*arguments)
+        return self
+
+    def advice(self, *, threads: int | None = None) -> list[Advice]:
+        """Which examples are worth recording again, and which words are too alike; in the order of enrolment."""
+        return [explain(*fields) for fields in self._model.advice(as_threads(threads))]
+
+    def recognize(self, x: ArrayLike) -> Match:
+        """The word that a recording says. Its label is None for silence, noise and words that are not enrolled.
+
+        Raises:
+            ValueError: No word is enrolled, or the signal is not 1-D, not finite, too short or too long.
+        """
+        return Match(*self._model.recognize(as_signal(x, "x")))
+
+    def spotter(self, sample_rate: int | None = None) -> Spotter:
+        """A listener for the words as they are enrolled now, in a stream at this rate or the recognizer's own.
+
+        Raises:
+            ValueError: No word is enrolled, or the rate is out of range.
+        """
+        rate = self.sample_rate if sample_rate is None else as_rate(sample_rate, "sample_rate")
+        return Spotter(_core.Spotter(self._model, rate))
 
     def predict(self, signals: Iterable[ArrayLike], *, threads: int | None = None) -> list[Label]:
         """The nearest word for each signal. It always names an enrolled word, even for silence or another word.

@@ -18,6 +18,13 @@ public:
     MatrixOf(Span<const T> entries, std::size_t columns)
         : rows_(entries.size() / columns), columns_(columns), entries_(entries.begin(), entries.end()) {}
 
+    /// Becomes a matrix of zeros, in the memory that it has if that is enough.
+    void reshape(std::size_t rows, std::size_t columns) {
+        entries_.assign(rows * columns, T{});
+        rows_ = rows;
+        columns_ = columns;
+    }
+
     std::size_t rows() const { return rows_; }
     std::size_t columns() const { return columns_; }
     std::size_t size() const { return entries_.size(); }

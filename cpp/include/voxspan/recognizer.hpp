@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -17,6 +19,50 @@ namespace voxspan {
 
 /// What a word is called: an integer, or text in UTF-8.
 using Label = std::variant<std::int64_t, std::string>;
+
+/// What was heard.
+struct Match {
+    struct Alternative {
+        Label label;
+        double confidence;
+    };
+
+    std::optional<Label> label;  ///< nothing if it was no enrolled word
+    double confidence = 0.0;     ///< from 0 to 1: that the nearest word was said, and not one that was never enrolled
+    double start = 0.0;          ///< of the sound that was matched, in seconds
+    double end = 0.0;
+    std::vector<Alternative> runners_up;  ///< the nearest words other than `label`, nearest first
+};
+
+/// How readily words are accepted, from 0 (never) to 1 (always): a word's confidence must exceed 1 - sensitivity.
+struct Sensitivities {
+    double overall = 0.5;
+    std::map<Label, double> by_word;
+
+    double of(const Label& label) const {
+        const auto own = by_word.find(label);
+        return own == by_word.end() ? overall : own->second;
+    }
+};
+
+/// A reason to record an example again.
+struct Advice {
+    enum class Kind {
+        clipped,
+        cut_off,    ///< the recording starts or ends in the middle of the word
+        too_short,  ///< the word lasts under 0.15 s
+        unlike,     ///< it would not be recognised from the word's other examples
+        alike,      ///< it would be taken for the word `other` if its own were not enrolled
+    };
+
+    Kind kind;
+    std::size_t example;  ///< its place in the order of enrolment
+    Label label;
+    std::optional<Label> other;
+};
+
+struct Example;
+class FrontEnd;
 
 /// Recognises a speaker's words by aligning log-subspace spectra with enrolled examples.
 ///
@@ -36,20 +82,33 @@ public:
 
     std::size_t sample_rate() const;
 
-    /// The label of each example, in the order of enrolment.
-    std::vector<Label> labels() const;
+    /// The label of each example, in the order of enrolment; nothing for a counter-example.
+    std::vector<std::optional<Label>> labels() const;
 
-    /// Enrols one example of a word.
+    /// Enrols one example of a word or, with no label, a counter-example: a sound that must not be taken for a word.
     /// @throws std::invalid_argument if the signal is silent, not finite, too short or too long
-    void add(Signal signal, const Label& label, const Execution& execution = {});
+    void add(Signal signal, const std::optional<Label>& label, const Execution& execution = {});
 
-    /// Enrols several examples: all of them or, if it throws, none.
+    /// Replaces the vocabulary, keeping only the overall sensitivity. If it throws, nothing changes.
     /// @throws std::invalid_argument as above, or if there is not one label for each signal
-    void add(Span<const Signal> signals, Span<const Label> labels, const Execution& execution = {});
+    void fit(Span<const Signal> signals, Span<const Label> labels, const Execution& execution = {});
 
-    /// Forgets every example of a word.
-    /// @throws std::invalid_argument if it has none
-    void remove(const Label& label);
+    /// Forgets every example of a word or, with no label, every counter-example.
+    /// @throws std::invalid_argument if the word is not enrolled
+    void remove(const std::optional<Label>& label);
+
+    const Sensitivities& sensitivities() const { return sensitivities_; }
+
+    /// Sets one word's sensitivity or, with no label, that of all words that have none of their own.
+    /// @throws std::invalid_argument unless 0 <= value <= 1 and the word is enrolled
+    void set_sensitivity(double value, const std::optional<Label>& label = {});
+
+    /// What is wrong with the examples, in their order.
+    std::vector<Advice> advice(const Execution& execution = {}) const;
+
+    /// The word that a recording says, if it is an enrolled one.
+    /// @throws std::invalid_argument if no word is enrolled, or the signal is not finite, too short or too long
+    Match recognize(Signal x, const Execution& execution = {}) const;
 
     /// The nearest word for each signal.
     /// @throws std::invalid_argument if nothing is enrolled, or a signal is not finite, too short or too long
@@ -69,12 +128,13 @@ public:
     static Recognizer load(const std::filesystem::path& path, const Execution& execution = {});
 
 private:
-    struct Example;
-    struct FrontEnd;
+    friend class Spotter;
+    void check_enrolled(const Label& label) const;
+    std::vector<const Example*> examples(bool with_counterexamples) const;
+
     std::shared_ptr<const FrontEnd> front_end_;
     std::vector<std::shared_ptr<const Example>> examples_;
-
-    const Label& nearest(Signal signal, std::size_t index, const Execution& execution) const;
+    Sensitivities sensitivities_;
 };
 
 }  // namespace voxspan

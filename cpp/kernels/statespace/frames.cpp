@@ -11,7 +11,8 @@ namespace voxspan::kernels::VOXSPAN_ISA {
 static SingularPairs<Matrices> left_singular_pairs(const Matrices& Z) {
     const size_t n = Z.rows();
     const Matrices gram = Z * transposed(Z);
-    Eigensolver<Doubles> eigen(n);
+    const Buffer<Doubles> workspace(Eigensolver<Doubles>::workspace_size(n));
+    Eigensolver<Doubles> eigen(n, workspace.data());
     eigen.solve({gram.data(), n});
     SingularPairs<Matrices> pairs{Matrices(1, n), Matrices(n, n)};
     for (size_t k = 0; k < n; ++k) {

@@ -21,6 +21,7 @@ constexpr float sound_under_peak = 5e-3f;
 
 // Lengths in frames.
 constexpr std::size_t sustained = 10;
+constexpr std::size_t loudest_part = 12;
 constexpr std::size_t margin = 12;  // kept on each side of a sound, for its faint edges
 constexpr std::size_t usual_word = 70;
 constexpr std::size_t longest_level_speech =
@@ -39,10 +40,17 @@ std::vector<float> frame_energies(Span<const float> samples) {
     return energies;
 }
 
-float sustained_peak(std::vector<float> values) {
+float sustained_peak(Span<float> values) {
     const auto place = values.begin() + std::min(sustained, pieces(values.size(), 3)) - 1;
     std::nth_element(values.begin(), place, values.end(), std::greater<>());
     return *place;
+}
+
+float loudest_power(Span<float> powers) {
+    const float most = 3 * sustained_peak(powers);
+    const std::size_t count = std::min(loudest_part, pieces(powers.size(), 2));
+    std::nth_element(powers.begin(), powers.begin() + count - 1, powers.end(), std::greater<>());
+    return sum_of(count, [&](std::size_t t) { return std::min(powers[t], most); }) / float(count);
 }
 
 Floor find_floor(const std::vector<float>& energies, float least, float peak) {

@@ -12,7 +12,11 @@ namespace voxspan {
 std::vector<float> frame_energies(Span<const float> samples);
 
 /// The value that 100 ms of frames reach, or a third of them if that is fewer. A click or a knock does not move it.
-float sustained_peak(std::vector<float> values);
+/// It reorders the values, as the next does.
+float sustained_peak(Span<float> values);
+
+/// The mean power of the loudest 120 ms, in which no click counts for much more than the speech around it.
+float loudest_power(Span<float> powers);
 
 /// The quietest part of a recording.
 struct Floor {

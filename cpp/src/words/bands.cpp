@@ -17,10 +17,6 @@ constexpr double knee = 2500.0;
 /// The middle of band b, from 0 to 1 on the warped axis.
 double position(std::size_t b) { return (double(b) + 0.5) / band_count; }
 
-double centre_frequency(std::size_t b) {
-    return knee * std::expm1(position(b) * std::log1p(analysis_band * analysis_rate / 2 / knee));
-}
-
 /// A cosine series in the mean of each diagonal, tapered because the far diagonals are short and so noisy.
 MatrixOf<float> make_synthesis() {
     MatrixOf<float> synthesis(band_count, m);
@@ -84,6 +80,10 @@ Spectrum make_loudness(const Spectrum& white) {
 
 }  // namespace
 
+double centre_frequency(std::size_t b) {
+    return knee * std::expm1(position(b) * std::log1p(analysis_band * analysis_rate / 2 / knee));
+}
+
 const Bands& bands() {
     static const Bands tables = [] {
         MatrixOf<float> synthesis = make_synthesis();
@@ -97,14 +97,13 @@ float power_of(const Spectrum& spectrum) {
     return std::inner_product(spectrum.begin(), spectrum.end(), bands().loudness.begin(), 0.0f);
 }
 
-std::vector<float> frame_powers(const FrameTable& spectra) {
-    std::vector<float> powers(spectra.frames());
+void frame_powers(const FrameTable& spectra, std::vector<float>& powers) {
+    powers.assign(spectra.frames(), 0.0f);
     for (std::size_t b = 0; b < band_count; ++b) {
         const float weight = bands().loudness[b];
         const Span<const float> band = spectra.row(b);
         for (std::size_t t = 0; t < band.size(); ++t) powers[t] += weight * band[t];
     }
-    return powers;
 }
 
 }  // namespace voxspan

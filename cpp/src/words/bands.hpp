@@ -40,6 +40,15 @@ const Bands& bands();
 float power_of(const Spectrum& spectrum);
 
 /// The power of each frame of a table of spectra.
-std::vector<float> frame_powers(const FrameTable& spectra);
+void frame_powers(const FrameTable& spectra, std::vector<float>& powers);
+
+/// The middle of a band, in Hz.
+double centre_frequency(std::size_t band);
+
+/// The stretch that a frame stands for, in seconds: one hop around its centre.
+inline double frame_start(std::size_t frame) {
+    return double(frame * analysis_hop + (kernels::LogSubspace::frame_length - analysis_hop) / 2) / analysis_rate;
+}
+inline double frame_end(std::size_t frame) { return frame_start(frame + 1); }
 
 }  // namespace voxspan

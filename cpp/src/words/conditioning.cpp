@@ -22,9 +22,6 @@ Signal without_digital_silence(Signal x) {
     return x.slice(first, stop - first);
 }
 
-/// A short filter is enough: its aliases reach only the top band, and are weak there.
-constexpr ResamplerOptions analysis_filter{0.85, 1.15, 50.0};
-
 }  // namespace
 
 Conditioner::Conditioner(std::size_t sample_rate)
@@ -38,6 +35,7 @@ ConditionedSignal Conditioner::operator()(Signal recording, const Execution& exe
 
     ConditionedSignal result;
     if (spread > 1e-290) {
+        result.start = double(x.data() - recording.data()) / double(sample_rate_);
         result.amplitude = spread / double(x.size());
         const double scale = 1.0 / result.amplitude;
         result.samples.reserve(pieces(x.size() * analysis_rate, sample_rate_));

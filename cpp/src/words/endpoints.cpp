@@ -36,7 +36,8 @@ std::vector<Stretch> loud_stretches(const std::vector<float>& powers, float thre
 }  // namespace
 
 FrameTable cut_out_word(const Utterance& example) {
-    const std::vector<float> powers = frame_powers(example.spectra);
+    std::vector<float> powers;
+    frame_powers(example.spectra, powers);
     const float threshold = std::max(faintest_detail, least_over_noise * power_of(example.noise));
     // With so little above the noise, nothing tells the word from the rest.
     if (*std::max_element(powers.begin(), powers.end()) < 2 * threshold) return example.spectra;

@@ -13,8 +13,13 @@ namespace voxspan {
 class FrameTable {
 public:
     FrameTable() = default;
-    FrameTable(std::size_t rows, std::size_t frames)
-        : frames_(frames), entries_(rows, (pieces(frames, margin) + 2) * margin) {}
+    FrameTable(std::size_t rows, std::size_t frames) { reshape(rows, frames); }
+
+    /// Becomes a table of zeros, in the memory that it has if that is enough.
+    void reshape(std::size_t rows, std::size_t frames) {
+        entries_.reshape(rows, (pieces(frames, margin) + 2) * margin);
+        frames_ = frames;
+    }
 
     std::size_t rows() const { return entries_.rows(); }
     std::size_t frames() const { return frames_; }
@@ -31,16 +36,15 @@ public:
         return part;
     }
 
-    /// The mean of each two frames.
-    FrameTable halved() const {
-        FrameTable half(rows(), pieces(frames_, 2));
+    /// Becomes the mean of each two frames of `full`. An odd last frame stays as it is.
+    void halve(const FrameTable& full) {
+        reshape(full.rows(), pieces(full.frames(), 2));
         for (std::size_t r = 0; r < rows(); ++r) {
-            const float* from = row(r).data();
-            const Span<float> to = half.row(r);
-            for (std::size_t t = 0; t < to.size(); ++t) to[t] = (from[2 * t] + from[2 * t + 1]) / 2;
-            to[to.size() - 1] = (from[2 * to.size() - 2] + from[frames_ - 1]) / 2;  // an odd last frame has no partner
+            const Span<const float> from = full.row(r);
+            const Span<float> to = row(r);
+            to[to.size() - 1] = from[from.size() - 1];
+            for (std::size_t t = 0; t < from.size() / 2; ++t) to[t] = (from[2 * t] + from[2 * t + 1]) / 2;
         }
-        return half;
     }
 
     /// Fills the margins with the first and last frames, for a signal that may go on as it ends.

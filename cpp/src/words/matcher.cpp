@@ -1,12 +1,18 @@
 #include "words/matcher.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <memory>
 #include <numeric>
 
 #include "platform/dispatch.hpp"
 
 namespace voxspan {
 namespace {
+
+using kernels::Matching;
+
+float square(float x) { return x * x; }
 
 Spectrum flat(float value) {
     Spectrum spectrum;
@@ -16,51 +22,112 @@ Spectrum flat(float value) {
 
 }  // namespace
 
-Matcher::Matcher(FrameTable spectra, const Spectrum& noise)
-    : spectra_(std::move(spectra)),
-      floor_(flat(faintest_detail)),
-      background_(noise),
-      weights_(frame_powers(spectra_)) {
-    for (float& power : background_) power += faintest_detail;
-    spectra_.extend_edges();
-    features_ = embed(spectra_, flat(1.0f), floor_);
+void Matcher::listen(const Spectrum& noise, std::optional<std::size_t> earliest_end) {
+    earliest_end_ = earliest_end;
+    for (std::size_t b = 0; b < band_count; ++b) background_[b] = noise[b] + faintest_detail;
+    spectra.extend_edges();
+    embed(spectra, flat(1.0f), flat(faintest_detail), features_);
+
     // The further a frame stands above the background, the more it can be trusted.
+    frame_powers(spectra, weights_);
     const float background_power = power_of(background_);
     for (float& weight : weights_) weight = std::sqrt((1 + std::log(1 + weight / background_power)) / 3);
-    weights_.resize(weights_.size() + kernels::max_lanes<float>);
+    weights_.resize(weights_.size() + Matching::padding);
 }
 
-float Matcher::cost(const FrameTable& example) const { return align(example, flat(1.0f), nullptr).cost; }
+float Matcher::cost(const FrameTable& example) { return align(example, flat(1.0f), false); }
 
-float Matcher::adapted_cost(const FrameTable& example) const {
-    std::vector<Pair> path(features_.frames());
-    path.resize(align(example, flat(1.0f), path.data()).length);
-    return align(example, fit_gain(example, path), nullptr).cost;
+Fit Matcher::fit(const FrameTable& example) {
+    align(example, flat(1.0f), true);
+    return describe_path(align(example, fit_gain(example), true));
 }
 
-FrameTable Matcher::embed(const FrameTable& spectra, const Spectrum& gain, const Spectrum& added) const {
-    FrameTable features(kernels::Matching::feature_rows, spectra.frames());
-    dispatch<kernels::Matching>().embed(
-        spectra.view(), {gain.data(), added.data(), background_.data(), bands().transform.data()}, features.writable());
-    return features;
+void Matcher::reserve(std::size_t query_frames, std::size_t example_frames) {
+    spectra.reshape(band_count, query_frames);
+    features_.reshape(Matching::feature_rows, query_frames);
+    example_features_.reshape(Matching::feature_rows, example_frames);
+    weights_.reserve(query_frames + Matching::padding);
+    distances_.reserve(query_frames);
+    path_.reserve(query_frames);
+    workspace(Matching::embed_rows, std::max(query_frames, example_frames));
+    workspace(Matching::align_rows + query_frames, example_frames);
 }
 
-kernels::Matching::Alignment Matcher::align(const FrameTable& example, const Spectrum& gain, Pair* path) const {
-    return dispatch<kernels::Matching>().align({features_.view(), weights_.data()},
-                                               embed(example, gain, background_).view(), path);
+float* Matcher::workspace(std::size_t rows, std::size_t frames) {
+    constexpr std::size_t line = 64;  // rows that start on a cache line are faster
+    const std::size_t size = rows * (frames + Matching::padding) + line / sizeof(float);
+    if (workspace_.size() < size) workspace_.resize(size);
+    void* start = workspace_.data();
+    std::size_t room = size * sizeof(float);
+    return static_cast<float*>(std::align(line, 1, start, room));
+}
+
+void Matcher::embed(const FrameTable& source, const Spectrum& gain, const Spectrum& added, FrameTable& features) {
+    features.reshape(Matching::feature_rows, source.frames());
+    dispatch<Matching>().embed(source.view(), {gain.data(), added.data(), background_.data(), bands().transform.data()},
+                               workspace(Matching::embed_rows, source.frames()), features.writable());
+}
+
+float Matcher::align(const FrameTable& example, const Spectrum& gain, bool trace) {
+    embed(example, gain, background_, example_features_);
+    path_.resize(trace ? features_.frames() : 0);
+    const Matching::Query query{features_.view(), weights_.data(), earliest_end_.has_value(),
+                                earliest_end_.value_or(0)};
+    const Matching::Alignment found = dispatch<Matching>().align(
+        query, example_features_.view(), workspace(Matching::align_rows + path_.size(), example.frames()),
+        trace ? path_.data() : nullptr);
+    path_.resize(found.length);
+    return found.cost;
+}
+
+Fit Matcher::describe_path(float cost) {
+    constexpr std::size_t squares = Matching::feature_rows - 1;
+    constexpr std::size_t sound_length = 8;  // in frames
+    distances_.assign(path_.size(), 0.0f);
+    for (std::size_t k = 0; k < squares; ++k) {
+        const Span<const float> q = features_.row(k), e = example_features_.row(k);
+        for (std::size_t i = 0; i < path_.size(); ++i) distances_[i] += square(q[path_[i].query] - e[path_[i].example]);
+    }
+    for (float& distance : distances_) distance = std::sqrt(distance);
+
+    Fit fit{};
+    fit.cost = cost;
+    fit.first = path_.back().query;
+    fit.last = path_.front().query;
+    fit.example_frames = example_features_.frames();
+    const auto length = float(path_.size());
+    fit.stretch = std::log(length / float(fit.example_frames));
+
+    float total = 0.0f, loud_total = 0.0f, recent = 0.0f;
+    for (std::size_t i = 0; i < path_.size(); ++i) {
+        const auto [t, s] = path_[i];
+        const float weight = weights_[t], loud_weight = square(square(weight));
+        total += weight;
+        loud_total += loud_weight;
+        fit.distance += loud_weight * distances_[i];
+        fit.advantage += loud_weight * (std::sqrt(features_.row(squares)[t]) - distances_[i]);
+        fit.clarity += weight * std::sqrt(example_features_.row(squares)[s]);
+        recent += distances_[i] - (i < sound_length ? 0.0f : distances_[i - sound_length]);
+        fit.worst_distance = std::max(fit.worst_distance, recent / std::min(float(sound_length), length));
+        if (i > 0 && path_[i - 1].example != s + 1) fit.warping += 1 / length;
+    }
+    fit.distance /= loud_total;
+    fit.advantage /= loud_total;
+    fit.clarity /= total;
+    return fit;
 }
 
 // One Gauss-Newton step on  sum of (log(Q + floor) - log(g E + background))^2  along the path, in log g: first one
 // level for all bands, then a colour that is smooth across them. Both are shrunk where the example is buried.
-Spectrum Matcher::fit_gain(const FrameTable& example, Span<const Pair> path) const {
+Spectrum Matcher::fit_gain(const FrameTable& example) const {
     Spectrum gradient{}, curvature{};
     for (std::size_t b = 0; b < band_count; ++b) {
-        const Span<const float> Q = spectra_.row(b);
+        const Span<const float> Q = spectra.row(b);
         const Span<const float> E = example.row(b);
-        for (const Pair& pair : path) {
+        for (const Pair& pair : path_) {
             const float heard = E[pair.example] + background_[b];
             const float slope = E[pair.example] / heard;
-            gradient[b] += slope * std::log((Q[pair.query] + floor_[b]) / heard);
+            gradient[b] += slope * std::log((Q[pair.query] + faintest_detail) / heard);
             curvature[b] += slope * slope;
         }
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "words/bands.hpp"
@@ -7,35 +9,56 @@
 
 namespace voxspan {
 
-/// Measures how well examples explain one query.
+/// How an example fits a query. Distances are between features, averaged along the alignment.
+struct Fit {
+    float cost;               ///< of the alignment, for ranking; the lower, the better
+    std::size_t first, last;  ///< the query's frames that the word covers
+    std::size_t example_frames;
+    float distance;        ///< from the example, mostly that of the loud frames
+    float worst_distance;  ///< the same in the worst 80 ms, where a similar word differs
+    float clarity;         ///< of the example from the background: how much of it the noise leaves
+    float advantage;       ///< how much nearer the query is to the example than to the background
+    float warping;         ///< the share of the alignment's steps that wait or skip
+    float stretch;         ///< the log of the word's length over the example's
+};
+
+/// Measures how well examples explain a query. It reuses its memory from one query to the next.
 ///
 /// The query's noise is added to each example instead of being removed from the query: what the noise has buried
 /// cannot be recovered, but it can be buried on both sides alike.
 class Matcher {
 public:
-    /// @param spectra  the query's, with the speech at level 1
-    /// @param noise    its steady background
-    Matcher(FrameTable spectra, const Spectrum& noise);
+    /// Where the caller puts the query's spectra, with the speech at level 1, before it calls `listen`.
+    FrameTable spectra;
 
-    /// The cost of the best alignment with an example's spectra; the lower, the better.
-    float cost(const FrameTable& example) const;
+    /// Takes `spectra` as a whole recording in this steady noise or, given `earliest_end`, as a window on a stream in
+    /// which a word must end at that frame or later.
+    void listen(const Spectrum& noise, std::optional<std::size_t> earliest_end);
 
-    /// The same, after giving the example the level and the broad spectral colour that fit the query best.
-    /// That forgives another distance, room or microphone, at twice the work.
-    float adapted_cost(const FrameTable& example) const;
+    /// The cost of the best alignment with an example's spectra.
+    float cost(const FrameTable& example);
+
+    /// Aligns again after giving the example the level and the broad spectral colour that fit the query best.
+    /// That forgives another distance, room or microphone.
+    Fit fit(const FrameTable& example);
+
+    /// Claims the memory for queries and examples of up to this many frames.
+    void reserve(std::size_t query_frames, std::size_t example_frames);
 
 private:
     using Pair = kernels::Matching::Pair;
 
-    FrameTable embed(const FrameTable& spectra, const Spectrum& gain, const Spectrum& added) const;
-    kernels::Matching::Alignment align(const FrameTable& example, const Spectrum& gain, Pair* path) const;
-    Spectrum fit_gain(const FrameTable& example, Span<const Pair> path) const;
+    float* workspace(std::size_t rows, std::size_t frames);
+    void embed(const FrameTable& source, const Spectrum& gain, const Spectrum& added, FrameTable& features);
+    float align(const FrameTable& example, const Spectrum& gain, bool trace);
+    Spectrum fit_gain(const FrameTable& example) const;
+    Fit describe_path(float cost);
 
-    FrameTable spectra_;
-    Spectrum floor_;       // added to both sides
-    Spectrum background_;  // the floor and the query's noise
-    FrameTable features_;
-    std::vector<float> weights_;
+    Spectrum background_;  // the faintest detail and the query's noise
+    std::optional<std::size_t> earliest_end_;
+    FrameTable features_, example_features_;
+    std::vector<float> weights_, distances_, workspace_;
+    std::vector<Pair> path_;
 };
 
 }  // namespace voxspan

@@ -6,7 +6,6 @@
 
 #include "platform/dispatch.hpp"
 #include "platform/parallel.hpp"
-#include "signal/sums.hpp"
 #include "words/activity.hpp"
 
 namespace voxspan {
@@ -81,18 +80,12 @@ void look_past_padding(const std::vector<float>& energies, float floor_energy, f
     }
 }
 
-/// The mean power of the loudest 120 ms, in which no click counts for much more than the speech around it.
-float loudest_power(std::vector<float> powers) {
-    const float most = 3 * sustained_peak(powers);
-    const std::size_t count = std::min<std::size_t>(12, pieces(powers.size(), 2));
-    std::nth_element(powers.begin(), powers.begin() + count - 1, powers.end(), std::greater<>());
-    return sum_of(count, [&](std::size_t t) { return std::min(powers[t], most); }) / float(count);
-}
-
 void normalise_level(Utterance& utterance) {
     constexpr float least_over_noise = 0.1f;
     const float noise = power_of(utterance.noise);
-    const float speech = loudest_power(frame_powers(utterance.spectra)) - noise;
+    std::vector<float> powers;
+    frame_powers(utterance.spectra, powers);
+    const float speech = loudest_power(powers) - noise;
     const float scale = 1 / std::max(speech, least_over_noise * noise);
     for (std::size_t b = 0; b < band_count; ++b) {
         for (float& power : utterance.spectra.row(b)) power *= scale;
@@ -109,14 +102,16 @@ Utterance analyse(const ConditionedSignal& signal, const Execution& execution) {
     constexpr float muted_contrast = 1.6f;
 
     const std::vector<float> energies = frame_energies(signal.samples);
-    const float peak = sustained_peak(energies);
+    std::vector<float> reordered = energies;
+    const float peak = sustained_peak(reordered);
     const Floor floor = find_floor(energies, dead_air * peak, peak);
 
     std::vector<std::size_t> columns(floor.frames.size());
     std::iota(columns.begin(), columns.end(), 0);
     const Spectrum quietest = typical_spectrum(spectra_of(signal.samples, floor.frames, execution), columns);
     const std::vector<std::size_t> kept = frames_near_sound(energies, floor, peak);
-    Utterance utterance{spectra_of(signal.samples, kept, execution), noise_under(quietest, floor.pause_evidence),
+    Utterance utterance{signal.start, kept, spectra_of(signal.samples, kept, execution),
+                        noise_under(quietest, floor.pause_evidence),
                         signal.amplitude < muted_amplitude && peak <= muted_contrast * floor.energy};
 
     std::vector<float> kept_energies;

@@ -10,9 +10,11 @@ namespace voxspan {
 
 /// The frames of a recording that lie in or near some sound. All powers are shares of the speech's own level.
 struct Utterance {
-    FrameTable spectra;  ///< (bands, frames); never empty
-    Spectrum noise;      ///< the steady background
-    bool silent;         ///< the recording holds nothing but digital silence or a faint, even hiss
+    double start;                     ///< of frame 0 in the recording, in seconds
+    std::vector<std::size_t> frames;  ///< the number of each frame that is kept
+    FrameTable spectra;               ///< (bands, frames); never empty
+    Spectrum noise;                   ///< the steady background
+    bool silent;                      ///< the recording holds nothing but digital silence or a faint, even hiss
 };
 
 Utterance analyse(const ConditionedSignal& signal, const Execution& execution);

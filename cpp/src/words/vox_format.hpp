@@ -13,11 +13,11 @@ namespace voxspan {
 
 /// One enrolled recording. Single precision holds 24-bit audio exactly, and the exponent lets it be at any level.
 struct Take {
-    Label label;
+    std::optional<Label> label;  ///< nothing for a counter-example
     std::int32_t exponent = 0;
     std::vector<float> mantissas;
 
-    static Take from_signal(Signal x, Label label);
+    static Take from_signal(Signal x, std::optional<Label> label);
     /// mantissas * 2^exponent
     std::vector<double> samples() const;
 };
@@ -25,6 +25,7 @@ struct Take {
 struct Vocabulary {
     std::size_t sample_rate = 0;
     std::vector<Take> takes;
+    Sensitivities sensitivities;
 };
 
 /// Enough of a file's start for check_vocabulary_header.
@@ -33,7 +34,8 @@ constexpr std::size_t vocabulary_header_size = 12;
 /// @throws std::invalid_argument unless the bytes start as a vocabulary of a version that can be read
 void check_vocabulary_header(std::string_view bytes);
 
-std::string encode_vocabulary(std::size_t sample_rate, const std::vector<const Take*>& takes);
+std::string encode_vocabulary(std::size_t sample_rate, const std::vector<const Take*>& takes,
+                              const Sensitivities& sensitivities);
 
 /// @throws std::invalid_argument if the bytes are not a vocabulary, are damaged, or come from a later version
 Vocabulary decode_vocabulary(std::string_view bytes);

@@ -1,4 +1,4 @@
-#include "words/vocabulary.hpp"
+#include "words/vox_format.hpp"
 
 #include <algorithm>
 #include <array>
@@ -16,7 +16,7 @@ constexpr std::string_view magic{"VOXSPAN\0", 8};
 constexpr std::uint32_t format_version = 1;
 constexpr const char* damaged = "the vocabulary is damaged: ";
 
-enum class LabelKind : std::uint8_t { integer, text };
+enum class LabelKind : std::uint8_t { integer, text, none };
 
 /// The CRC-32 of zlib and PNG, eight bytes at a time: table k advances a byte past k zero bytes.
 std::uint32_t checksum(std::string_view bytes) {
@@ -78,8 +78,21 @@ Container read_sequence(std::string_view& bytes) {
     return items;
 }
 
-Label read_label(std::string_view& bytes) {
+void write_label(std::string& bytes, const std::optional<Label>& label) {
+    if (!label) {
+        write(bytes, LabelKind::none);
+    } else if (const auto* text = std::get_if<std::string>(&*label)) {
+        write(bytes, LabelKind::text);
+        write_sequence(bytes, *text);
+    } else {
+        write(bytes, LabelKind::integer);
+        write(bytes, std::get<std::int64_t>(*label));
+    }
+}
+
+std::optional<Label> read_label(std::string_view& bytes) {
     const auto kind = read<LabelKind>(bytes);
+    if (kind == LabelKind::none) return {};
     if (kind == LabelKind::integer) return read<std::int64_t>(bytes);
     require(kind == LabelKind::text, damaged, "a label is neither an integer nor text");
     return read_sequence<std::string>(bytes);
@@ -87,7 +100,7 @@ Label read_label(std::string_view& bytes) {
 
 }  // namespace
 
-Take Take::from_signal(Signal x, Label label) {
+Take Take::from_signal(Signal x, std::optional<Label> label) {
     double peak = 1e-300;
     for (const double sample : x) peak = std::max(peak, std::abs(sample));
     Take take{std::move(label), std::ilogb(peak), std::vector<float>(x.size())};
@@ -112,21 +125,22 @@ void check_vocabulary_header(std::string_view bytes) {
             ", from a later version of voxspan; this one reads up to version ", format_version);
 }
 
-std::string encode_vocabulary(std::size_t sample_rate, const std::vector<const Take*>& takes) {
+std::string encode_vocabulary(std::size_t sample_rate, const std::vector<const Take*>& takes,
+                              const Sensitivities& sensitivities) {
     std::string bytes(magic);
     write(bytes, format_version);
     write(bytes, std::uint32_t(sample_rate));
     write(bytes, std::uint32_t(takes.size()));
     for (const Take* take : takes) {
-        if (const auto* text = std::get_if<std::string>(&take->label)) {
-            write(bytes, LabelKind::text);
-            write_sequence(bytes, *text);
-        } else {
-            write(bytes, LabelKind::integer);
-            write(bytes, std::get<std::int64_t>(take->label));
-        }
+        write_label(bytes, take->label);
         write(bytes, take->exponent);
         write_sequence(bytes, take->mantissas);
+    }
+    write(bytes, sensitivities.overall);
+    write(bytes, std::uint32_t(sensitivities.by_word.size()));
+    for (const auto& [label, value] : sensitivities.by_word) {
+        write_label(bytes, label);
+        write(bytes, value);
     }
     write(bytes, checksum(bytes));
     return bytes;
@@ -144,7 +158,13 @@ Vocabulary decode_vocabulary(std::string_view bytes) {
         vocabulary.takes.push_back(
             {read_label(body), read<std::int32_t>(body), read_sequence<std::vector<float>>(body)});
     }
-    require(body.empty(), damaged, "bytes follow its last example");
+    vocabulary.sensitivities.overall = read<double>(body);
+    for (auto left = read<std::uint32_t>(body); left > 0; --left) {
+        const std::optional<Label> label = read_label(body);
+        require(label.has_value(), damaged, "a sensitivity belongs to no word");
+        vocabulary.sensitivities.by_word[*label] = read<double>(body);
+    }
+    require(body.empty(), damaged, "bytes follow its end");
     return vocabulary;
 }
 

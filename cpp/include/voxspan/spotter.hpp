@@ -1,0 +1,41 @@
+// Listening for enrolled words in a stream.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "voxspan/recognizer.hpp"
+
+namespace voxspan {
+
+/// Reports each enrolled word once, within 0.3 s of its end, and ignores everything else.
+///
+/// Any chunk sizes give the same events. It follows changes of noise and level, and remembers only the last few
+/// seconds, so it cannot drift. After construction it allocates nothing but the events it returns.
+/// It keeps the vocabulary as it was at construction. Use a spotter from one thread at a time.
+class Spotter {
+public:
+    /// @param sample_rate  of the stream; 0 for the recognizer's
+    /// @throws std::invalid_argument if no word is enrolled, or the rate is outside the recognizer's limits
+    explicit Spotter(const Recognizer& recognizer, std::size_t sample_rate = 0);
+    Spotter(Spotter&&) noexcept;
+    Spotter& operator=(Spotter&&) noexcept;
+    ~Spotter();
+
+    /// Returns the words that `chunk` settles. Their times are seconds from the start of the stream.
+    /// @throws std::invalid_argument if a sample is not finite; the spotter is then as it was
+    std::vector<Match> push(Signal chunk, const Execution& execution = {});
+
+    /// Ends the stream: returns a word that was still waiting, and resets.
+    std::vector<Match> flush();
+
+    /// Forgets the stream, and counts time from 0 again.
+    void reset();
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace voxspan

@@ -1,0 +1,84 @@
+// Recognizer::advice: what is wrong with the enrolled takes.
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "platform/parallel.hpp"
+#include "words/front_end.hpp"
+#include "words/search.hpp"
+
+namespace voxspan {
+namespace {
+
+constexpr std::size_t shortest_frames = 15;
+/// A take is cut off when its first or last frame has this share of the speech's power, over the noise.
+constexpr float loud_edge = 0.25f;
+/// A take is unlike its word's others below this confidence, and like another word above the second.
+constexpr float unlike = 0.1f, alike = 0.5f;
+
+/// A clean peak is reached once. Clipping, even after resampling, brings many samples within 3 % of it, side by side.
+bool is_clipped(const Take& take, std::size_t sample_rate) {
+    float peak = 0.0f;
+    for (const float sample : take.mantissas) peak = std::max(peak, std::abs(sample));
+    const auto exactly = std::count_if(take.mantissas.begin(), take.mantissas.end(),
+                                       [&](float s) { return std::abs(s) > 0.9995f * peak; });
+    const auto nearly = std::count_if(take.mantissas.begin(), take.mantissas.end(),
+                                      [&](float s) { return std::abs(s) > 0.85f * peak; });
+    const bool at_full_scale = std::abs(std::ldexp(double(peak), take.exponent) - 1.1) < 0.15;
+    return double(exactly) > 0.002 * double(sample_rate) ||
+           (at_full_scale && double(nearly) > 0.01 * double(sample_rate));
+}
+
+bool is_cut_off(const Utterance& utterance) {
+    std::vector<float> powers;
+    frame_powers(utterance.spectra, powers);
+    return std::max(powers.front(), powers.back()) > loud_edge + 2 * power_of(utterance.noise);
+}
+
+}  // namespace
+
+std::vector<Advice> Recognizer::advice(const Execution& execution) const {
+    std::vector<std::vector<Advice>> found(examples_.size());
+    parallel_for(examples_.size(), execution, [&](std::size_t k, const Execution& inner) {
+        const Example& example = *examples_[k];
+        if (!example.take.label) return;
+        const auto note = [&](Advice::Kind kind, std::optional<Label> other = {}) {
+            found[k].push_back({kind, k, *example.take.label, std::move(other)});
+        };
+        Utterance utterance = front_end_->analyse(example.take.samples(), inner);
+        if (is_clipped(example.take, sample_rate())) note(Advice::Kind::clipped);
+        if (is_cut_off(utterance)) note(Advice::Kind::cut_off);
+        if (example.word.frames() < shortest_frames) note(Advice::Kind::too_short);
+
+        std::vector<const Example*> own, others;
+        for (const Example* other : examples(false)) {
+            if (other != &example) (other->take.label == example.take.label ? own : others).push_back(other);
+        }
+        Search search;
+        search.spectra() = std::move(utterance.spectra);
+        search.listen(utterance.noise);
+        const auto nearest = [&](const std::vector<const Example*>& among) {
+            search.rank(among, inner);
+            search.examine(search.contenders());
+            search.judge();
+            return search.candidates()[0];
+        };
+        if (!own.empty() && nearest(own).confidence < unlike) note(Advice::Kind::unlike);
+        if (others.empty()) return;
+        if (const Candidate rival = nearest(others); rival.confidence > alike)
+            note(Advice::Kind::alike, rival.example->take.label);
+    });
+
+    // Two words that are alike are mentioned once, at the latest take that shows it.
+    std::vector<Advice> all;
+    std::set<std::pair<Label, Label>> pairs;
+    for (auto notes = found.rbegin(); notes != found.rend(); ++notes) {
+        for (auto note = notes->rbegin(); note != notes->rend(); ++note) {
+            if (!note->other || pairs.emplace(std::minmax(note->label, *note->other)).second) all.push_back(*note);
+        }
+    }
+    return {all.rbegin(), all.rend()};
+}
+
+}  // namespace voxspan

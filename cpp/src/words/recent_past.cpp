@@ -1,0 +1,77 @@
+#include "words/recent_past.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "words/activity.hpp"
+
+namespace voxspan {
+namespace {
+
+/// The noise is measured over this many frames, which is also how soon a louder noise is followed.
+constexpr std::size_t noise_frames = 220;
+/// Speech has at least this many times the noise's power.
+constexpr float least_contrast = 1.5f;
+/// Powers are kept within this factor of the speech's, which single precision can hold.
+constexpr double widest_range = 1e12;
+
+}  // namespace
+
+RecentPast::RecentPast(std::size_t longest_window)
+    : frames_(std::max(longest_window, noise_frames)), powers_(frames_.size()) {
+    ranked_.reserve(frames_.size());
+    levels_.reserve(frames_.size());
+}
+
+void RecentPast::add(const SpectrumStream::Frame& frame) {
+    frames_[count_ % frames_.size()] = frame;
+    powers_[count_ % frames_.size()] = std::inner_product(frame.begin(), frame.end(), bands().loudness.begin(), 0.0);
+    ++count_;
+}
+
+// The geometric mean of an even sample of the quieter frames. The very quietest are left out, since they may be
+// dropouts.
+Spectrum RecentPast::noise(double unit) {
+    constexpr std::size_t sample = 16;
+    constexpr double lowest = 0.05, highest = 0.45;  // quantiles of the power
+    ranked_.clear();
+    for (std::size_t t = back(noise_frames); t < count_; ++t) ranked_.emplace_back(power(t), t);
+    std::sort(ranked_.begin(), ranked_.end());
+
+    Spectrum sums{};
+    for (std::size_t k = 0; k < sample; ++k) {
+        const double share = lowest + (highest - lowest) * double(k) / sample;
+        const SpectrumStream::Frame& quiet = frame(ranked_[std::size_t(share * double(ranked_.size()))].second);
+        for (std::size_t b = 0; b < band_count; ++b) {
+            sums[b] += std::log(float(std::clamp(quiet[b] / unit, 1 / widest_range, widest_range)));
+        }
+    }
+    for (float& sum : sums) sum = std::exp(sum / sample);
+    return sums;
+}
+
+std::optional<Spectrum> RecentPast::window(std::size_t first, std::size_t speech_frames, FrameTable& spectra) {
+    const std::size_t speech_start = std::max(first, back(speech_frames));
+    double unit = 1e-290;
+    for (std::size_t t = speech_start; t < count_; ++t) unit = std::max(unit, power(t));
+    levels_.clear();
+    for (std::size_t t = speech_start; t < count_; ++t) levels_.push_back(float(power(t) / unit));
+
+    Spectrum background = noise(unit);
+    const float loudest = loudest_power(levels_);
+    if (!(loudest > least_contrast * power_of(background))) return {};
+    const float speech = loudest - power_of(background);
+
+    for (float& power : background) power /= speech;
+    const double scale = 1 / (unit * speech);
+    spectra.reshape(band_count, count_ - first);
+    for (std::size_t t = first; t < count_; ++t) {
+        const SpectrumStream::Frame& source = frame(t);
+        for (std::size_t b = 0; b < band_count; ++b)
+            spectra.row(b)[t - first] = float(std::min(source[b] * scale, widest_range));
+    }
+    return background;
+}
+
+}  // namespace voxspan

@@ -1,0 +1,39 @@
+"""What to tell someone about the examples that they have enrolled."""
+
+from dataclasses import dataclass
+
+from ._checks import Label
+
+# In the order of the core's Advice::Kind.
+_MESSAGES = {
+    "clipped": "This take of {label!r} is clipped; speak further from the microphone, or lower its gain.",
+    "cut off": "This take of {label!r} seems cut off; leave a moment of silence before and after the word.",
+    "short": "This take of {label!r} is very short; a word of two or more syllables is far easier to tell apart.",
+    "unlike": "This take of {label!r} is unlike the word's other takes; check that it says the same.",
+    "alike": "{label!r} and {other!r} sound too alike and may be confused; choose another word for one of them.",
+}
+
+
+@dataclass(frozen=True)
+class Advice:
+    """A reason to record an example again.
+
+    Attributes:
+        kind: "clipped", "cut off", "short", "unlike" (its word's other takes) or "alike" (another word).
+        example: Its place in the order of enrolment, counter-examples included.
+        label: Its word.
+        other: The other word, for "alike".
+        message: A sentence for the user.
+    """
+
+    kind: str
+    example: int
+    label: Label
+    other: Label | None
+    message: str
+
+
+def explain(kind: int, example: int, label: Label, other: Label | None) -> Advice:
+    """The core's finding, in words."""
+    name, message = list(_MESSAGES.items())[kind]
+    return Advice(name, example, label, other, message.format(label=label, other=other))

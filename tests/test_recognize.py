@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+
+import voxspan as vs
+from signals import WORD_NAMES, spoken, with_noise
+
+pytestmark = pytest.mark.kernels
+KNOWN, OTHERS = WORD_NAMES[::2], WORD_NAMES[1::2]
+
+
+def enrolled(words=KNOWN, styles=(None, "fast"), **options):
+    examples = [(spoken(word, style), word) for word in words for style in styles]
+    return vs.Recognizer(8000, **options).fit(*zip(*examples, strict=True))
+
+
+def said(word, snr=40):
+    return with_noise(spoken(word, "slow"), snr, pad=6000)
+
+
+@pytest.mark.parametrize("snr", [40, 8])
+@pytest.mark.parametrize("styles", [(None,), (None, "fast")], ids=["one example", "two"])
+@pytest.mark.parametrize("words", [KNOWN[:1], KNOWN], ids=["one word", "three"])
+def test_enrolled_words_are_named_and_others_are_unknown(words, styles, snr):
+    recognizer = enrolled(words, styles)
+    assert [recognizer.recognize(said(word, snr)).label for word in words + OTHERS] == words + [None] * 3
+
+
+@pytest.mark.parametrize("length", [400, 4000, 40000])
+@pytest.mark.parametrize("pole", [0, 0.95, -0.5])
+def test_silence_and_noise_alone_are_unknown(length, pole):
+    noise = with_noise(np.arange(length) % 2.0, -80, pole=pole)
+    for x in (noise, 1e-9 * noise, 0 * noise):
+        match = enrolled(WORD_NAMES).recognize(x)
+        assert (match.label, match.confidence < 0.2) == (None, True)
+
+
+@pytest.mark.parametrize("rate", [8000, 44100])
+def test_start_and_end_are_in_the_recordings_own_time(rate):
+    word = spoken("forward", "slow", rate=rate)
+    x = np.pad(with_noise(word, 40, pad=2 * rate), (rate, 0))
+    match = vs.Recognizer(rate).add(spoken("forward", rate=rate), "forward").recognize(x)
+    assert (match.start, match.end) == pytest.approx((3, 3 + len(word) / rate), abs=0.12)
+
+
+def test_runners_up_are_other_words_by_falling_confidence():
+    match = enrolled(WORD_NAMES).recognize(said("left"))
+    labels, confidences = zip(*match.runners_up, strict=True)
+    assert len({match.label, *labels}) == 4
+    assert [match.confidence, *confidences] == sorted([match.confidence, *confidences], reverse=True)
+
+
+def test_sensitivity_is_a_threshold_on_the_confidence_overall_or_for_a_word():
+    recognizer, x = enrolled(), said(OTHERS[0], 10)
+    ((nearest, confidence), *_) = recognizer.recognize(x).runners_up
+    assert recognizer.set_sensitivity(1 - 0.9 * confidence).recognize(x).label == nearest
+    assert recognizer.set_sensitivity(1 - 1.1 * confidence, nearest).recognize(x).label is None
+    assert recognizer.remove(nearest).word_sensitivities == {}
+    assert enrolled(sensitivity=0).recognize(spoken(KNOWN[0])).label is None
+
+
+def test_a_counterexample_never_fires_and_predict_ignores_it():
+    recognizer = enrolled(sensitivity=1).add_counterexample(spoken(OTHERS[0]))
+    assert recognizer.recognize(said(OTHERS[0])).label is None
+    assert recognizer.recognize(said(KNOWN[0])).label == KNOWN[0]
+    assert recognizer.predict([said(OTHERS[0])])[0] in KNOWN
+    assert recognizer.remove_counterexamples().recognize(said(OTHERS[0])).label in KNOWN
+
+
+def tidy():
+    takes = [
+        (with_noise(spoken(word, style), 45, pad=2000), word) for word in KNOWN for style in (None, "slow", "fast")
+    ]
+    return vs.Recognizer(8000).fit(*zip(*takes, strict=True))
+
+
+def test_good_takes_need_no_advice():
+    assert tidy().advice() == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "take", "label"),
+    [
+        ("clipped", np.clip(said("back") * 20, -1, 1), "back"),
+        ("clipped", vs.resample(np.clip(spoken("back", rate=44100) * 20, -1, 1), 44100, 8000), "back"),
+        ("cut off", said("back")[7000:], "back"),
+        ("short", np.pad(spoken("stop")[1200:1900] * np.hanning(700), 2000), "tick"),
+        ("unlike", said("stop"), "back"),
+        ("alike", said("back"), "pack"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_take_is_pointed_out(kind, take, label):
+    (note,) = [note for note in tidy().add(take, label).advice() if note.kind == kind]
+    assert (note.example, note.label, note.other) == (9, label, "back" if kind == "alike" else None)
+    assert repr(label) in note.message
