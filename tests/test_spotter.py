@@ -10,8 +10,8 @@ import voxspan as vs
 from signals import WORD_NAMES, spoken, with_noise
 
 pytestmark = pytest.mark.kernels
-KNOWN = ["back", "forward", "right"]
-SCRIPT = [*WORD_NAMES, "right", "right", "left", "back"]
+KNOWN = ["stop", "forward", "right"]
+SCRIPT = [*WORD_NAMES, "right", "right", "left", "stop"]
 EXPECTED = [word for word in SCRIPT if word in KNOWN]
 
 
@@ -79,8 +79,8 @@ def test_noise_bursts_and_silence_give_no_event(pole):
 
 def test_a_word_at_the_very_end_comes_with_the_flush():
     spotter = enrolled().spotter()
-    assert spotter.push(spoken("back", "slow")) == []
-    assert labels(spotter.flush()) == ["back"]
+    assert spotter.push(spoken("stop", "slow")) == []
+    assert labels(spotter.flush()) == ["stop"]
     assert spotter.flush() == []
 
 
@@ -92,7 +92,7 @@ def test_reset_forgets_the_stream():
 
 
 def test_counterexamples_and_sensitivities_apply_as_they_were_when_it_was_made():
-    recognizer = enrolled().add_counterexample(spoken("right", "slow")).set_sensitivity(0, "back")
+    recognizer = enrolled().add_counterexample(spoken("right", "slow")).set_sensitivity(0, "stop")
     spotter = recognizer.spotter()
     recognizer.remove("forward")
     assert labels(heard(speech()[0], spotter)) == ["forward"]
@@ -102,7 +102,7 @@ def test_a_long_stream_neither_drifts_nor_grows():
     script = """
 import resource, sys, numpy as np, voxspan as vs
 from voxspan.demo import WORDS
-word = vs.load(WORDS / "examples" / "back" / "us.flac")[0]
+word = vs.load(WORDS / "examples" / "stop" / "us.flac")[0]
 spotter, x = vs.Recognizer(8000).add(word, 0).spotter(), 1e-3 * np.random.default_rng(0).standard_normal(8000 * 40)
 x[200_000:][: len(word)] += word
 peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -18,6 +18,8 @@ float confidence(const Fit& best, const std::optional<SecondOpinion>& second) {
         log_odds +=
             2.6f * (std::min(second->spread, widest_spread) - usual_spread) - 6.2f * (second->distance - best.distance);
     }
+    // A recording of one word that leaves a syllable over says a longer word, however well the rest fits.
+    log_odds = std::min(log_odds, 30.0f * (0.3f - best.leftover));
     // An example that the noise buries is close to anything, silence too. It must beat the background itself.
     log_odds = std::min(log_odds, 20.0f * (best.advantage - 0.25f));
     return 1 / (1 + std::exp(-log_odds));
