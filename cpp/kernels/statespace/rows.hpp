@@ -160,6 +160,9 @@ VOXSPAN_INLINE inline void multiply_symmetric(Rows out, const StridedMatrix& lef
                                               Width width, const Base& base = {}) {
     multiply(out, left, right, order, order, width, base, true);
     mirror(out, order);
+    // Rows of more than one tile have had their padding skipped, along with the upper triangle.
+    if (width <= tile_width<Width>) return;
+    for (size_t i = 0; i < order; ++i) fill(out.row(i) + order, width * row_lanes - order, 0.0);
 }
 
 }  // namespace voxspan::kernels::VOXSPAN_ISA
