@@ -15,6 +15,7 @@ constexpr size_t vector_registers = 16;
 #endif
 
 /// Covers [first, end) with calls of visit(Fixed<size>, start): pieces of `Largest`, then ever smaller ones.
+/// Unlike in_blocks, it is always inlined, which keeps a tile's operands in registers.
 template <size_t Largest, class Visit>
 VOXSPAN_INLINE inline void for_pieces(size_t first, size_t end, const Visit& visit) {
     const size_t whole = first + (end - first) / Largest * Largest;
