@@ -83,15 +83,15 @@ void bind_filter(py::module_& module) {
     py::class_<KalmanFilter>(module, "KalmanFilter")
         .def(py::init<StateSpaceModel>())
         .def(py::init([](const StateSpaceModel& model, const Array& mean, const Array& covariance, const Array& vague,
-                         std::size_t opening, double log_likelihood) {
-            return KalmanFilter(model,
-                                {to_vector(mean), to_matrix(covariance), to_matrix(vague), opening, log_likelihood});
+                         std::size_t opening, double log_likelihood, const Array& rounding) {
+            return KalmanFilter(model, {to_vector(mean), to_matrix(covariance), to_matrix(vague), opening,
+                                        log_likelihood, to_matrix(rounding)});
         }))
         .def("state",
              [](const KalmanFilter& self) {
                  const FilterState& state = self.state();
                  return py::make_tuple(from_vector(state.mean), to_array(state.covariance), to_array(state.vague),
-                                       state.opening, state.log_likelihood);
+                                       state.opening, state.log_likelihood, to_array(state.rounding));
              })
         .def_property_readonly("log_likelihood", [](const KalmanFilter& self) { return self.state().log_likelihood; })
         .def("pushed",

@@ -125,6 +125,36 @@ def test_an_output_that_repeats_another_adds_nothing_and_one_that_contradicts_it
             method(y * [1, 0.31])
 
 
+def path_with_few_noises(order, outputs, state_noises, output_noises, seed):
+    """A model with fewer sources of noise than outputs, and 300 steps of its states and outputs."""
+    random = np.random.default_rng(seed)
+    B, D = random.standard_normal((order, state_noises)), random.standard_normal((outputs, output_noises))
+    model = random_model(order, outputs, seed=seed, Q=B @ B.T, R=D @ D.T, offset=0, initial_covariance=1)
+    states = [model.initial_mean + random.standard_normal(order)]
+    for _ in range(299):
+        states.append(model.A @ states[-1] + B @ random.standard_normal(state_noises))
+    return model, np.array(states), states @ model.C.T + random.standard_normal((300, output_noises)) @ D.T
+
+
+@kernels
+@pytest.mark.parametrize("sizes", [(2, 2, 1, 0), (5, 3, 1, 0), (5, 5, 2, 2), (6, 4, 2, 1), (4, 3, 0, 2)])
+def test_fewer_noises_than_outputs_give_the_states_exactly(sizes):
+    for seed in range(25):
+        model, states, y = path_with_few_noises(*sizes, seed)
+        smoothed = model.smooth(y)
+        assert_close(smoothed.means, states, 1e-6)
+        assert abs(smoothed.covariances).max() < 1e-6
+
+
+def test_a_stream_keeps_exact_outputs_in_check_across_pushes_and_pickles():
+    # From its first output alone, the filter would triple its error at each step.
+    model = vs.StateSpaceModel([[0, 0], [1, 0]], [[1, 3], [1, 0.5]], Q=[1, 0], R=0)
+    path, stream = model.sample(100, seed=0), model.stream()
+    for state, outputs in zip(path.states, path.outputs, strict=True):
+        stream = pickle.loads(pickle.dumps(stream, protocol=0))
+        assert_close(stream.push(outputs).means[0], state)
+
+
 def test_a_system_without_any_noise_is_known_after_as_many_steps_as_it_has_states():
     model = random_model(3, 1, Q=0, R=0, radius=1)
     path = model.sample(100, seed=0)

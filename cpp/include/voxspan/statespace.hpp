@@ -98,6 +98,9 @@ struct FilterState {
     Matrix vague;              ///< (p, k)
     std::size_t opening = 0;   ///< how many more observed steps may take the careful path; 0 once it has ended
     double log_likelihood = 0.0;
+    /// (2p, p), the sizes of the rounding in the mean and the covariance; empty unless outputs can be predicted
+    /// exactly.
+    Matrix rounding = {};
 };
 
 /// Filters a series that arrives in pieces, in constant memory. Use a filter from one thread at a time.

@@ -1,6 +1,7 @@
 // The Kalman filter, taking the outputs one at a time (Durbin and Koopman, section 6.4).
 #pragma once
 
+#include "kernels/statespace/rounding.hpp"
 #include "kernels/statespace/tape.hpp"
 
 namespace voxspan::kernels::VOXSPAN_ISA {
@@ -15,21 +16,29 @@ public:
         copy(a_, mean, p_);
     }
 
-    void run(const double* y, size_t steps, double* covariance, const Poll& poll) {
+    void run(const double* y, size_t steps, double* covariance, double* rounding, const Poll& poll) {
         Rows P = tape_.work.from(4);
         copy_rows(P, dense(covariance, p_), p_, p_);
         Settling settling(tape_.work.from(4 + p_), p_);
+        Settling rounding_settling(dense(tape_.work.row(4 + 2 * p_), p_), p_);
+        const Rounding errors{p_, rounding, rounding ? rounding + p_ * p_ : nullptr, tape_.work.row(4 + 3 * p_)};
         steps = min(steps, tape_.step_capacity);
         size_t t = 0;
         for (tape_.clear(); t < steps && tape_.gain_count < tape_.gain_capacity; tape_.pace(poll)) {
             if (!tape_.observed.matches(y + t * m_)) {
                 tape_.observed.select(y + t * m_);
                 settling.restart();
+                rounding_settling.restart();
             }
             Gains& gains = tape_.append_gains(t);
-            condition_covariance(gains, P);
+            condition_covariance(gains, P, errors);
             P = predict_covariance(gains);
-            if (settling.settled(P)) gains.steps = tape_.observed.count_matching(y + t * m_, steps - t);
+            bool settled = settling.settled(P);
+            if (rounding) {
+                predict_rounding(errors, tape_.model.A, P);
+                settled &= rounding_settling.settled(dense(errors.E, p_)) || !gains.degenerate;
+            }
+            if (settled) gains.steps = tape_.observed.count_matching(y + t * m_, steps - t);
             filter_means(gains, y);
             t += gains.steps;
         }
@@ -56,7 +65,7 @@ private:
     Rows square(Rows M) const { return {M.entries, width_ * row_lanes}; }
 
     /// For each output: F = c'Pc + noise, k = Pc / F, P -= F k k'.
-    void condition_covariance(Gains& gains, Rows predicted) {
+    void condition_covariance(Gains& gains, Rows predicted, const Rounding& errors) {
         const Rows Pf = square(gains.filtered);
         Rows P = square(predicted);
         if (gains.outputs == 0) copy_rows(Pf, P, p_, Pf.stride);
@@ -68,12 +77,16 @@ private:
             copy_rows(gains.c.from(i), dense(c, 0), 1, Pf.stride);
             combine(g_, c, P, p_, width_);
             const double F = max(inner_product(c, g_, width_), 0.0) + noise;
-            const bool informative = noise > 0 || F > 1e-12 * variance_scale(c, predicted);
+            const bool informative =
+                noise > 0 || (F > 1e-12 * variance_scale(c, predicted) && (!errors.E || is_significant(errors, c, F)));
             gains.degenerate |= !informative;
             gains.precision[i] = informative ? 1 / F : 0;
             scale(k, gains.precision[i], g_, width_);
+            if (errors.E && informative) condition_rounding(errors, c, k, P);
             subtract_outer(Pf, P, g_, k, p_, width_);
+            if (errors.E && !informative) correct_rounding(errors, c, k, Pf);
         }
+        if (errors.E) zero_insignificant_states(errors, Pf);
         zero_known_states(Pf, predicted, p_);
     }
 

@@ -28,11 +28,11 @@ void* create(const ModelView& model, size_t steps) { return new Tape(model, step
 
 void destroy(void* tape) { delete static_cast<Tape*>(tape); }
 
-size_t filter(void* opaque, const double* y, size_t steps, double* mean, double* covariance, double* log_likelihood,
-              const Poll& poll) {
+size_t filter(void* opaque, const double* y, size_t steps, double* mean, double* covariance, double* rounding,
+              double* log_likelihood, const Poll& poll) {
     with_width(opaque, [&](Tape& tape, auto width) {
         Filter pass(tape, width, mean);
-        pass.run(y, steps, covariance, poll);
+        pass.run(y, steps, covariance, rounding, poll);
         pass.finish(mean, log_likelihood);
     });
     return static_cast<Tape*>(opaque)->step_count;

@@ -40,9 +40,9 @@ struct Kalman {
     void* (*create)(const ModelView& model, std::size_t steps);
     void (*destroy)(void* tape);
     /// Filters as many of the steps as the tape holds, and returns how many. Moves the predicted mean and covariance
-    /// past them, and adds to the log-likelihood.
+    /// past them, and adds to the log-likelihood. `rounding` is null, or holds E and G of rounding.hpp, which move too.
     std::size_t (*filter)(void* tape, const double* y, std::size_t steps, double* mean, double* covariance,
-                          double* log_likelihood, const Poll& poll);
+                          double* rounding, double* log_likelihood, const Poll& poll);
     /// Filters another series with the same gaps from the same covariance, whose gains are on the tape already.
     void (*refilter)(void* tape, const double* y, double* mean, double* log_likelihood);
     /// Turns the tape's filtered means into smoothed ones, and moves r to the start of the segment.

@@ -116,7 +116,7 @@ KalmanFilter::KalmanFilter(StateSpaceModel model, FilterState state)
     validate(model_);
     const std::size_t p = model_.order();
     require(state_.mean.size() == p && state_.covariance.rows() == p && state_.covariance.columns() == p &&
-                state_.vague.rows() == p,
+                state_.vague.rows() == p && (state_.rounding.size() == 0 || state_.rounding.size() == 2 * p * p),
             "state must come from a filter of order ", p);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/statespace/rounding.hpp"
 #include "platform/parallel.hpp"
 #include "platform/require.hpp"
 #include "statespace/algebra.hpp"
@@ -25,6 +26,20 @@ bool is_wide(const StateSpaceModel& model, const Matrix& covariance) {
         if (widest * sum_of_products(c, c, p) > 1e3 * (model.R(i, i) + sum_of_products(&CQ(i, 0), c, p))) return true;
     }
     return false;
+}
+
+/// Whether there are fewer sources of noise than outputs, so that some can be predicted exactly.
+bool has_exact_outputs(const StateSpaceModel& model) {
+    const auto singular = [](const Matrix& a) { return !is_positive_definite(a, -1e-10, diagonal_of(a)); };
+    return singular(model.R) && singular(congruence(model.C, model.Q) + model.R);
+}
+
+/// A view of the state's rounding. Its E is null if the state has none.
+Rounding rounding_of(FilterState& state, Matrix& scratch) {
+    const std::size_t p = state.mean.size();
+    if (state.rounding.size() == 0) return {p, nullptr, nullptr, nullptr};
+    scratch = Matrix(p, p);
+    return {p, state.rounding.data(), state.rounding.data() + p * p, scratch.data()};
 }
 
 Matrix row_norms(const Matrix& B) {
@@ -103,7 +118,8 @@ struct Measurements {
 Matrix condition(FilterState& state, bool diffuse, const Measurements& measured, const Execution& execution) {
     Matrix& P = state.covariance;
     const std::size_t p = P.rows(), cases = measured.surprises.columns();
-    Matrix shift(p, cases), peaks(p, 1);
+    Matrix shift(p, cases), peaks(p, 1), scratch;
+    const Rounding errors = rounding_of(state, scratch);
     for (std::size_t i = 0; i < measured.noise.size(); ++i) {
         checkpoint(execution);
         const Matrix c = block(measured.rows, i, 0, 1, p), terms = block(measured.terms, i, 0, 1, p);
@@ -113,21 +129,27 @@ Matrix condition(FilterState& state, bool diffuse, const Measurements& measured,
         if (b > 0.0 && b <= rounding * (terms * row_norms(state.vague))(0, 0)) b = 0.0;
         for (std::size_t j = 0; j < p; ++j) peaks(j, 0) = std::max(peaks(j, 0), std::sqrt(std::abs(P(j, j))));
         const Matrix e = block(measured.surprises, i, 0, 1, cases) - c * shift;
-        if (b == 0.0 && measured.noise[i] <= 0.0 && std::sqrt(f) <= 1e-7 * (terms * peaks)(0, 0)) {
+        if (b == 0.0 && measured.noise[i] <= 0.0 &&
+            (std::sqrt(f) <= 1e-7 * (terms * peaks)(0, 0) || (errors.E && !is_significant(errors, c.data(), f)))) {
             const double size = (terms * magnitudes(column(state.mean) + block(shift, 0, 0, p, 1)))(0, 0);
             if (std::abs(e(0, 0)) > 1e-5 * size) state.log_likelihood = -HUGE_VAL;
+            Matrix gain(p, 1);
+            if (errors.E) correct_rounding(errors, c.data(), gain.data(), P);
+            add_outer(shift, gain, e);
             continue;
         }
         const Matrix u = b > 0.0 ? take_seen_column(state.vague, seen) : Matrix(p, 1);
         const double finite = diffuse && b > 0.0 ? 0.0 : 1.0;
         const double F = finite * f + b * b;
         const Matrix gain = (finite / F) * g + (b / F) * u;
+        if (errors.E) condition_rounding(errors, c.data(), gain.data(), P);
         add_outer(P, -1.0 * gain, g);
         if (b > 0.0) add_outer(P, (f / F) * u - (b / F) * g, u);
         add_outer(shift, gain, e);
         state.log_likelihood -= (kernels::log_two_pi + std::log(F) + finite * e(0, 0) * e(0, 0) / F) / 2;
     }
     P = symmetrized(std::move(P));
+    if (errors.E) zero_insignificant_states(errors, P);
     for (std::size_t j = 0; j < p; ++j) {
         if (P(j, j) > 1e-14 * peaks(j, 0) * peaks(j, 0)) continue;
         for (std::size_t k = 0; k < p; ++k) P(j, k) = P(k, j) = 0.0;
@@ -139,11 +161,12 @@ Matrix condition(FilterState& state, bool diffuse, const Measurements& measured,
 
 FilterState initial_state(const StateSpaceModel& model) {
     const std::size_t p = model.order();
+    const Matrix errors(has_exact_outputs(model) ? 2 * p : 0, p);
     if (!model.diffuse && !is_wide(model, model.initial_covariance)) {
-        return {model.initial_mean, symmetrized(model.initial_covariance), Matrix(p, 0)};
+        return {model.initial_mean, symmetrized(model.initial_covariance), Matrix(p, 0), 0, 0.0, errors};
     }
     const Matrix vague = model.diffuse ? identity(p) : semidefinite_root(model.initial_covariance);
-    return {model.initial_mean, Matrix(p, p), vague, 3 * p};
+    return {model.initial_mean, Matrix(p, p), vague, 3 * p, 0.0, errors};
 }
 
 void observe(const StateSpaceModel& model, const double* y, FilterState& state, const Execution& execution) {
@@ -167,10 +190,13 @@ void predict(const StateSpaceModel& model, FilterState& state) {
     state.covariance = symmetrized(congruence(model.A, state.covariance) + model.Q);
     state.vague = model.A * state.vague;
     drop_rounding(state.vague, terms);
+    Matrix scratch;
+    if (const Rounding errors = rounding_of(state, scratch); errors.E)
+        predict_rounding(errors, model.A.data(), state.covariance);
     if (model.diffuse && state.vague.columns() > 0) return;
     Matrix whole = whole_covariance(model, state);
     if (state.opening > 1 && is_wide(model, whole)) return;
-    state = {state.mean, std::move(whole), Matrix(model.order(), 0), 0, state.log_likelihood};
+    state = {state.mean, std::move(whole), Matrix(model.order(), 0), 0, state.log_likelihood, state.rounding};
 }
 
 Matrix whole_covariance(const StateSpaceModel& model, const FilterState& state) {
@@ -196,6 +222,7 @@ void require_determined(const StateSpaceModel& model, const FilterState& state) 
 // The next state is a measurement A x + w of this one, with gain J. What it leaves open is D, so V = D + J V_next J'.
 SmoothedStep smooth_step(const StateSpaceModel& model, FilterState filtered, const SmoothedStep& next,
                          const Execution& execution) {
+    filtered.rounding = {};
     const Matrix J =
         condition(filtered, model.diffuse, Measurements(model.A, model.Q, identity(model.order())), execution);
     require_determined(model, filtered);

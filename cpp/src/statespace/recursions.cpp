@@ -73,8 +73,9 @@ std::size_t Recursions::filter_segment(Series y, std::size_t first, FilterState&
     checkpoint(execution_);
     const std::size_t m = model_.outputs();
     on_tape_ = {};
-    const std::size_t steps = kernel_.filter(tape_.get(), &y[first * m], y.size() / m - first, state.mean.data(),
-                                             state.covariance.data(), &state.log_likelihood, poll_of(execution_));
+    const std::size_t steps = kernel_.filter(
+        tape_.get(), &y[first * m], y.size() / m - first, state.mean.data(), state.covariance.data(),
+        state.rounding.size() > 0 ? state.rounding.data() : nullptr, &state.log_likelihood, poll_of(execution_));
     require_in_range(state, first + steps);
     return steps;
 }
@@ -159,7 +160,8 @@ void Recursions::smooth_opening(Series y, const std::vector<OpeningStep>& openin
         std::copy_n(step.mean.data(), p, means + t * p);
         if (!reader) continue;
         error = congruence(step.gain, error) + diagonal_matrix(diagonal_of(step.covariance));
-        FilterState plain{predicted.mean, whole_covariance(model_, predicted), Matrix(p, 0)};
+        FilterState plain{predicted.mean,    whole_covariance(model_, predicted), Matrix(p, 0), 0, 0.0,
+                          predicted.rounding};
         if (is_finite(plain.covariance)) {
             const Matrix kernel_error = cancelled_terms(Pf, peaks) + diagonal_matrix(diagonal_of(plain.covariance));
             const CovarianceReader take_if_better = [&](const kernels::CovarianceRun& run) {
