@@ -144,3 +144,10 @@ def test_no_frames_give_no_models():
 def test_bad_input_is_refused_by_name(frames, options, message):
     with pytest.raises(ValueError, match=message):
         vs.fit_frames(frames, **options)
+
+
+@pytest.mark.parametrize("order", range(9, 22))
+def test_a_valid_fit_of_a_step_does_better_than_white_noise(order):
+    step = (np.arange(240) > 100).astype(float)
+    fits = vs.fit_frames([step], order)
+    assert not fits.valid[0] or fits.log_likelihoods[0, -1] > -120 * (np.log(2 * np.pi * step.mean()) + 1)

@@ -46,10 +46,11 @@ def test_trials_of_one_length_which_share_their_gains_give_the_textbooks_iterati
 
 
 @pytest.mark.parametrize("level", [0, 1e9])
-def test_the_nile_gives_the_published_local_level_variances(level):
+@pytest.mark.parametrize(("Q", "R"), [(1, 1), (1e4, 1), (1e4, 10), (1e4, 0), (1e-3, 1e4), (0, 1e4), (1e8, 1e-8)])
+def test_the_nile_gives_the_published_local_level_variances(Q, R, level):
     from statsmodels.datasets import nile
 
-    start = vs.StateSpaceModel(1, 1, 1, 1, initial_covariance="diffuse")
+    start = vs.StateSpaceModel(1, 1, Q, R, initial_covariance="diffuse")
     fit = vs.fit_model(nile.load().data["volume"] + level, 1, start, fixed=("A", "C"))
     assert fit.stop_reason == "converged"
     assert (fit.model.R.item(), fit.model.Q.item()) == pytest.approx((15099, 1469.1), rel=3e-3)
@@ -64,6 +65,14 @@ def test_every_start_reaches_the_true_models_likelihood_on_trials_with_gaps(init
     assert fit.log_likelihoods[-1] == pytest.approx(sum(map(fit.model.log_likelihood, trials)), rel=1e-12)
     np.testing.assert_allclose(fit.model.modes().frequencies, [0.05, 0.2], atol=0.005)
     np.testing.assert_allclose(fit.model.offset, true.offset, atol=0.5)
+
+
+@pytest.mark.parametrize(("unit", "change"), [(1, {"Q": 0}), (1, {"R": 0}), (1, {"R": [1e-8, 1, 1]}), (1e-6, {})])
+def test_a_start_with_a_variance_far_too_small_still_reaches_the_true_models_likelihood(unit, change):
+    true = resonant_model([0.05], 3, radius=0.9)
+    y = true.sample(600, seed=0).outputs
+    fit = vs.fit_model(y * unit, init=replace(true, **change), iterations=2000)
+    assert fit.log_likelihoods[-1] + y.size * np.log(unit) > true.log_likelihood(y) - 3
 
 
 def test_the_arma_start_has_the_poles_of_statsmodels_fit():

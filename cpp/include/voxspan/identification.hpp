@@ -93,7 +93,8 @@ struct ModelFit {
     StopReason stop_reason = StopReason::iterations;
 };
 
-/// Maximum likelihood by EM. Trials are smoothed in parallel.
+/// Maximum likelihood by EM. Trials are smoothed in parallel. Where EM stalls on a variance that is far too small,
+/// that variance is raised.
 /// @throws std::invalid_argument as identify does, and if the start does not suit the data or the order
 ModelFit fit_model(const Trials& y, const FitOptions& options, const Execution& execution = {});
 

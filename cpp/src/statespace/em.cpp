@@ -14,6 +14,15 @@
 namespace voxspan {
 namespace {
 
+/// For each observed value. A smaller change in the log-likelihood may be rounding.
+constexpr double least_significant_gain = 1e-10;
+
+/// As a share of one channel's variance.
+constexpr double faint_signal = 1e-3;
+
+/// A variance can be small enough to make EM creep, yet not so small that EM stops.
+constexpr std::size_t iterations_between_lifts = 100;
+
 /// The covariances that a noise may have: diagonal or not, and at least floor diag(variances).
 struct NoiseFamily {
     bool diagonal;
@@ -92,22 +101,54 @@ public:
     double log_likelihood() const { return sums_.log_likelihood; }
 
     /// Takes an iteration unless it would lower the likelihood, and returns the change that it brings.
-    double iterate() {
-        StateSpaceModel next = maximized();
+    double iterate() { return take_if_gaining(maximized(), 0.0); }
+
+    /// EM changes a variance by an amount that goes as its square, so one that is far too small seems to have
+    /// converged. This tries higher variances for the outputs' noise, the states' noise and the signal C x, and
+    /// returns the gain from those that it takes.
+    double lift_small_variances(double least_gain) {
+        const double before = log_likelihood();
+        if (!held_.R) lift(&StateSpaceModel::R, R_family_, least_gain);
+        if (!held_.Q) lift(&StateSpaceModel::Q, {Q_family_.diagonal, 0.0, state_variances(sums_.output)}, least_gain);
+        if (!held_.C) lift_signal(least_gain);
+        return log_likelihood() - before;
+    }
+
+private:
+    void lift(Matrix StateSpaceModel::* noise, NoiseFamily family, double least_gain) {
+        for (const double floor : {1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 1e-1, 1.0}) {
+            if (is_positive_definite(model_.*noise, -floor, family.variances)) continue;
+            family.floor = floor;
+            StateSpaceModel next = model_;
+            next.*noise = family.nearest(model_.*noise);
+            // Past the maximum, a higher floor only loses more.
+            if (take_if_gaining(std::move(next), least_gain) < -1.0) return;
+        }
+    }
+
+    void lift_signal(double least_gain) {
+        const double variance = trace(congruence(model_.C, diagonal_matrix(state_variances(sums_.output))));
+        if (!(variance > 0.0 && variance < faint_signal)) return;
+        StateSpaceModel next = model_;
+        next.C = std::sqrt(faint_signal / variance) * model_.C;
+        take_if_gaining(std::move(next), least_gain);
+    }
+
+    /// Returns the change in the likelihood that `next` brings, whether or not it is enough.
+    double take_if_gaining(StateSpaceModel next, double least_gain) {
         for (const Matrix* part : {&next.A, &next.C, &next.Q, &next.R, &next.initial_covariance}) {
             if (!is_finite(*part)) return -HUGE_VAL;
         }
         Expectations sums(0, 0);
         if (!succeeds([&] { sums = expectations(next); })) return -HUGE_VAL;
         const double gain = sums.log_likelihood - sums_.log_likelihood;
-        if (gain >= 0.0) {
+        if (gain >= least_gain) {
             model_ = std::move(next);
             sums_ = std::move(sums);
         }
         return gain;
     }
 
-private:
     Expectations expectations(const StateSpaceModel& model) const {
         return expect(model, trials_, (R_family_.diagonal || held_.R) && is_diagonal(model.R), execution_);
     }
@@ -176,15 +217,20 @@ void restore_held(StateSpaceModel& model, const StateSpaceModel& given, const Fi
 
 }  // namespace
 
-ModelFit run_em(const Standardized& data, StateSpaceModel start, const FitOptions& options,
+ModelFit run_em(const Standardized& data, StateSpaceModel start, const FitOptions& options, Stalls stalls,
                 const Execution& execution) {
     Em em(data, std::move(start), options, execution);
     ModelFit fit;
     fit.log_likelihoods.push_back(em.log_likelihood() + data.log_jacobian);
     for (std::size_t done = 0; done < options.iterations && fit.stop_reason == StopReason::iterations;) {
-        const double gain = em.iterate() / data.observed;
+        double gain = em.iterate() / data.observed;
+        if (stalls == Stalls::escape && (!(gain > options.tolerance) || (done + 1) % iterations_between_lifts == 0)) {
+            const double lifted =
+                em.lift_small_variances(std::max(options.tolerance, least_significant_gain) * data.observed);
+            if (lifted > 0.0) gain = (gain > 0.0 ? gain : 0.0) + lifted / data.observed;
+        }
         if (!(gain > options.tolerance))
-            fit.stop_reason = gain > -1e-10 ? StopReason::converged : StopReason::precision;
+            fit.stop_reason = gain > -least_significant_gain ? StopReason::converged : StopReason::precision;
         if (!(gain >= 0.0)) break;
         fit.log_likelihoods.push_back(em.log_likelihood() + data.log_jacobian);
         ++done;
@@ -204,7 +250,7 @@ ModelFit fit_model(const Trials& y, const FitOptions& options, const Execution& 
     check_length(data, order, options.held);
     ModelFit fit = run_em(
         data, given ? data.units.to_standard(*given) : starting_model(data.trials, order, options.start, execution),
-        options, execution);
+        options, Stalls::escape, execution);
     fit.model = data.units.to_original(std::move(fit.model));
     if (given) restore_held(fit.model, *given, options);
     return fit;

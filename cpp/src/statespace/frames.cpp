@@ -20,6 +20,9 @@ namespace {
 /// Of a frame's mean square. It is reached only by frames without noise.
 constexpr double variance_floor = 1e-12;
 
+/// Of c'c. Subspace identification gives about 1, unless a frame such as a step has left its states to rounding.
+constexpr double max_start_gain = 1e6;
+
 constexpr std::size_t group_size = kernels::max_lanes<double>;
 
 /// One frame's row of a kernels::FrameBatch.
@@ -140,6 +143,7 @@ private:
                              if (in_lanes) model.A = stabilized(std::move(model.A));
                              row.set(model);
                          });
+            if (in_lanes) started[k] = started[k] && sum_of_products(row.c.data(), row.c.data(), p_) < max_start_gain;
         }
         return started;
     }
@@ -152,7 +156,7 @@ private:
         paper.variance_floor = variance_floor;
         paper.iterations = options_.iterations;
         paper.tolerance = 0.0;
-        const ModelFit fit = run_em(frame.data, model, paper, execution_);
+        const ModelFit fit = run_em(frame.data, model, paper, Stalls::accept, execution_);
         store(frame, fit.model, fit.log_likelihoods);
     }
 
