@@ -1,13 +1,17 @@
 """Subspace and state-space analysis of speech."""
 
 from ._core import instruction_set, instruction_sets
-from .audio import load, resample
+from .audio import load, read_blocks, resample
 from .classifier import TrajectoryClassifier
+from .corpus import measure_corpus, track_corpus
+from .export import save_csv, save_praat, to_pandas
+from .file_tracking import track_file
 from .formant_tracking import FormantStream, FormantTrack, formants
 from .identification import FrameFits, Identification, ModelFit, fit_frames, fit_model, identify
 from .recognizer import Recognizer
 from .statespace import Forecast, KalmanFilter, Modes, Sample, StateEstimates, StateSpaceModel
 from .subspace import SubspaceFrames, SubspaceStream, Trajectory, toeplitz, trajectories
+from .vowels import VowelOptions, VowelTable, measure_vowels
 
 __all__ = [
     "Forecast",
@@ -26,6 +30,8 @@ __all__ = [
     "SubspaceStream",
     "Trajectory",
     "TrajectoryClassifier",
+    "VowelOptions",
+    "VowelTable",
     "fit_frames",
     "fit_model",
     "formants",
@@ -33,7 +39,15 @@ __all__ = [
     "instruction_set",
     "instruction_sets",
     "load",
+    "measure_corpus",
+    "measure_vowels",
+    "read_blocks",
     "resample",
+    "save_csv",
+    "save_praat",
+    "to_pandas",
     "toeplitz",
+    "track_corpus",
+    "track_file",
     "trajectories",
 ]

@@ -1,10 +1,11 @@
-"""Audio bytes to (samples, channels) arrays, through libsndfile or FFmpeg."""
+"""Audio bytes to blocks of shape (samples, channels), through libsndfile or FFmpeg."""
 
 import io
+import itertools
 import os
+from collections.abc import Iterator
 from typing import BinaryIO
 
-import numpy as np
 import soundfile
 
 from ._checks import Floats
@@ -18,10 +19,11 @@ SUFFIXES = (
 
 # Headers may state any length, or none, so memory is claimed only as samples arrive.
 _BLOCK_SAMPLES = 2**20
+_MEDIA_BLOCK_FRAMES = 2**18
 
 
-def decode(file: BinaryIO, name: str) -> tuple[Floats, int]:
-    """The samples and rate of a seekable file that is positioned at its start."""
+def decode(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
+    """Each block of samples, none of them empty, with their rate. The file is seekable and positioned at its start."""
     head = file.read(8)
     file.seek(0)
     if not head:
@@ -38,24 +40,27 @@ class _SequentialFile(soundfile.SoundFile):  # type: ignore[misc]
         return False
 
 
-def _decode_sound(file: BinaryIO, name: str) -> tuple[Floats, int]:
+def _decode_sound(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
+    given = 0
     # Given a name, libsndfile reads any bytes called *.au or *.vox as headerless audio; so it gets a descriptor.
     try:
         with _SequentialFile(file if isinstance(file, io.BytesIO) else os.dup(file.fileno())) as sound:
             size = min(sound.frames, _BLOCK_SAMPLES // sound.channels) + 1
-            blocks = [sound.read(size, always_2d=True)]
-            while len(blocks[-1]) == size:
-                blocks.append(sound.read(size, always_2d=True))
+            while len(block := sound.read(size, always_2d=True)):
+                given += len(block)
+                yield block, sound.samplerate
     except soundfile.LibsndfileError as error:
         raise ValueError(f"it is not audio in a supported format ({error.error_string.rstrip('. ')})") from None
     # Without a length tag, libsndfile guesses an MP3's length from its first frame and stops there.
     if sound.format == "MP3" and file.tell() < 0.98 * file.seek(0, os.SEEK_END) - 128:
         file.seek(0)
-        return _decode_media(file, name)
-    return blocks[0] if len(blocks) == 1 else np.concatenate(blocks), sound.samplerate
+        for block, rate in _decode_media(file, name):
+            if given < len(block):
+                yield block[given:], rate
+            given = max(given - len(block), 0)
 
 
-def _decode_media(file: BinaryIO, name: str) -> tuple[Floats, int]:
+def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
     av = import_extra("av", "media", f"reading {name}")
     # FFmpeg also knows playlists, which would make it open other files and addresses.
     containers = {"format_whitelist": "aac,caf,matroska,mov,mp3,ogg,wav"}
@@ -63,11 +68,9 @@ def _decode_media(file: BinaryIO, name: str) -> tuple[Floats, int]:
         with av.open(file, "r", container_options=containers, metadata_errors="ignore") as container:
             if not container.streams.audio:
                 raise ValueError("it has no audio track")
-            to_doubles = av.AudioResampler("dbl")
-            frames = [out for frame in container.decode(audio=0) for out in to_doubles.resample(frame)]
+            to_doubles = av.AudioResampler("dbl", frame_size=_MEDIA_BLOCK_FRAMES)
+            for frame in itertools.chain(container.decode(audio=0), [None]):  # None flushes
+                for block in to_doubles.resample(frame):
+                    yield block.to_ndarray().reshape(-1, len(block.layout.channels)), block.sample_rate
     except av.FFmpegError as error:
         raise ValueError(f"it is not audio in a supported format ({error.strerror})") from None
-    if not frames:
-        raise ValueError("it holds no samples")
-    interleaved = np.concatenate([frame.to_ndarray()[0] for frame in frames])
-    return interleaved.reshape(-1, len(frames[0].layout.channels)), frames[0].sample_rate

@@ -2,6 +2,7 @@
 
 import io
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._checks import Floats, as_count, as_rate, as_signal
+from ._files import naming
 
 
 def load(
@@ -40,17 +42,35 @@ def load(
         (1, 8000)
     """
     wanted_rate = None if sample_rate is None else as_rate(sample_rate, "sample_rate")
+    blocks, rates = zip(*read_blocks(path, channel), strict=True)
+    x, rate = blocks[0] if len(blocks) == 1 else np.concatenate(blocks), rates[0]
+    del blocks
+    if wanted_rate is None or wanted_rate == rate:
+        return x, rate
+    with naming(_name_of(path)):
+        return _core.resample(x, rate, wanted_rate), wanted_rate
+
+
+def read_blocks(path: str | os.PathLike[str] | BinaryIO, channel: int | None = None) -> Iterator[tuple[Floats, int]]:
+    """Read an audio file as `load` does, but a few megabytes at a time.
+
+    The errors are those of `load`, raised as the blocks are taken. Channels that cancel are known only at the end.
+
+    Yields:
+        The next samples (L,), at least one, and the file's rate in Hz.
+
+    Example:
+        >>> from voxspan.demo import WORDS
+        >>> path = WORDS / "examples" / "left" / "us.flac"
+        >>> sum(len(block) for block, rate in read_blocks(path)) == len(load(path)[0])
+        True
+    """
     index = None if channel is None else as_count(channel, "channel", least=0)
     from ._decoders import decode  # libsndfile loads only when a file is read
 
-    file, name = _open(path)
-    try:
-        with file:
-            channels, rate = decode(file, name)
-        x = _one_channel(channels, index)
-        return (x, rate) if wanted_rate in (None, rate) else (_core.resample(x, rate, wanted_rate), wanted_rate)
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
+    name = _name_of(path)
+    with _open(path) as file, naming(name):
+        yield from _one_channel(decode(file, name), index)
 
 
 def resample(x: ArrayLike, sample_rate: int, new_rate: int) -> Floats:
@@ -71,35 +91,47 @@ def resample(x: ArrayLike, sample_rate: int, new_rate: int) -> Floats:
     return _core.resample(as_signal(x, "x"), as_rate(sample_rate, "sample_rate"), as_rate(new_rate, "new_rate"))
 
 
-def _open(source: str | os.PathLike[str] | BinaryIO) -> tuple[BinaryIO, str]:
-    """A seekable file of our own, and what to call it in messages."""
+def _name_of(source: str | os.PathLike[str] | BinaryIO) -> str:
+    """What to call a file in messages."""
+    if isinstance(source, str | os.PathLike):
+        return str(Path(source))
+    name = getattr(source, "name", None)
+    return name if isinstance(name, str) else "the file object"
+
+
+def _open(source: str | os.PathLike[str] | BinaryIO) -> BinaryIO:
+    """A seekable file of our own."""
     if isinstance(source, str | os.PathLike):
         path = Path(source)
-        return path.open("rb", buffering=0) if path.is_file() else io.BytesIO(path.read_bytes()), str(path)
+        return path.open("rb", buffering=0) if path.is_file() else io.BytesIO(path.read_bytes())
     if isinstance(source, bytes | bytearray | memoryview):
         raise TypeError("path is raw bytes; wrap a file's contents in io.BytesIO")
     if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
         raise TypeError(f"path must be a path or a file opened in binary mode, not {type(source).__name__}")
-    name = getattr(source, "name", None)
-    return io.BytesIO(source.read()), name if isinstance(name, str) else "the file object"
+    return io.BytesIO(source.read())
 
 
-def _one_channel(channels: Floats, index: int | None) -> Floats:
-    length, count = channels.shape
+def _one_channel(blocks: Iterator[tuple[Floats, int]], index: int | None) -> Iterator[tuple[Floats, int]]:
+    length, energy, unrelated_energy = 0, 0.0, 0.0
+    for channels, rate in blocks:
+        if index is not None:
+            if index >= channels.shape[1]:
+                raise ValueError(f"channel must be below {channels.shape[1]}, the number of channels, not {index}")
+            channels = channels[:, index : index + 1]
+        if not np.isfinite(channels).all():
+            raise ValueError("it holds NaN or infinite samples")
+        size, count = channels.shape
+        length += size
+        if count == 1:
+            yield np.ascontiguousarray(channels[:, 0]), rate
+        else:
+            average: Floats = np.einsum("tc->t", channels) / count
+            energy += size * average.var()
+            unrelated_energy += size * sum(channels[:, k].var() for k in range(count)) / count**2
+            yield average, rate
     if length == 0:
         raise ValueError("it holds no samples")
-    if index is not None and index >= count:
-        raise ValueError(f"channel must be below {count}, the number of channels, not {index}")
-    if index is not None:
-        channels = channels[:, index : index + 1]
-    if not np.isfinite(channels).all():
-        raise ValueError("it holds NaN or infinite samples")
-    if channels.shape[1] == 1:
-        return np.ascontiguousarray(channels[:, 0])
-
-    average: Floats = np.einsum("tc->t", channels) / count
     # Unrelated channels keep 1 / count of their mean power when averaged; far less means that they cancel.
     # A handful of samples can do that by chance.
-    if length >= 32 and average.var() < 0.1 / count * np.mean([channels[:, k].var() for k in range(count)]):
+    if length >= 32 and energy < 0.1 * unrelated_energy:
         raise ValueError("its channels cancel when averaged; choose one with channel=, such as channel=0")
-    return average

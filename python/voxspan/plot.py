@@ -25,20 +25,30 @@ def new_figure(width: float, height: float) -> "Figure":
 
 def save(figure: "Figure", path: Path) -> None:
     """Write a figure to exactly this path, in the format that its suffix names; PNG if it has none."""
-    figure.savefig(path, format=path.suffix[1:].lower() or "png")
+    figure.savefig(path, format=check_format(path))
 
 
-def spectrogram(x: ArrayLike, sample_rate: int, *, axes: "Axes | None" = None) -> "Axes":
-    """Draw the top 60 dB of a signal's spectrogram, with 16 ms windows."""
+def check_format(path: Path) -> str:
+    """The format in which `save` would write this path. It raises ValueError if there is none."""
+    name, known = path.suffix[1:].lower() or "png", new_figure(1, 1).canvas.get_supported_filetypes()
+    if name not in known:
+        raise ValueError(f"{path}: a picture's name must end in one of {', '.join(sorted(known))}")
+    return name
+
+
+def spectrogram(
+    x: ArrayLike, sample_rate: int, *, window: float = 0.016, start: float = 0.0, axes: "Axes | None" = None
+) -> "Axes":
+    """Draw the top 60 dB of a signal's spectrogram. Its `window` and the time of its `start` are in seconds."""
     signal, rate = as_signal(x, "x"), as_rate(sample_rate, "sample_rate")
-    length = max(round(0.016 * rate), 4)
+    length = max(round(window * rate), 4)
     hop = max(length // 4, len(signal) // 4000)  # more columns than that cannot be seen
     frames = np.lib.stride_tricks.sliding_window_view(np.pad(signal, (length // 2, length)), length)[
         : len(signal) : hop
     ]
     decibels = 20 * np.log10(np.abs(np.fft.rfft(frames * np.hanning(length), 2 * length)) + 1e-300)
-    axes = axes or _pyplot_figure().add_subplot()
-    extent = (0, len(signal) / rate, 0, rate / 2)
+    axes = axes or pyplot_figure().add_subplot()
+    extent = (start, start + len(signal) / rate, 0, rate / 2)
     axes.imshow(decibels.T, origin="lower", aspect="auto", extent=extent, vmin=decibels.max() - 60, cmap="magma")
     axes.set(xlabel="time (s)", ylabel="frequency (Hz)")
     return axes
@@ -54,7 +64,7 @@ def trajectory(found: Trajectory, rank: int = 1, *, axes: "Axes | None" = None) 
         rank: Its place in that list, counted from 1.
         axes: Axes with `projection="3d"`; by default, those of a new pyplot figure.
     """
-    surface: Any = axes or _pyplot_figure().add_subplot(projection="3d")
+    surface: Any = axes or pyplot_figure().add_subplot(projection="3d")
     if surface.name != "3d":
         raise ValueError("axes must be made with projection='3d'")
     frames, entries = np.mgrid[found.start + 1 : found.stop + 1, 1 : found.vectors.shape[1] + 1]
@@ -90,7 +100,7 @@ def trajectories(found: Sequence[Trajectory], *, count: int = 12, figure: "Figur
         raise ValueError("there are no trajectories to draw: the signal is silent")
     columns = math.ceil(math.sqrt(len(shown)))
     rows = math.ceil(len(shown) / columns)
-    figure = figure or _pyplot_figure()
+    figure = figure or pyplot_figure()
     inches = max(3.2, 6.4 / columns)
     figure.set_size_inches(inches * columns, inches * rows)
     return [
@@ -99,6 +109,7 @@ def trajectories(found: Sequence[Trajectory], *, count: int = 12, figure: "Figur
     ]
 
 
-def _pyplot_figure() -> "Figure":
+def pyplot_figure() -> "Figure":
+    """A new figure that pyplot can show."""
     figure: Figure = import_extra("matplotlib.pyplot", "plot", "drawing").figure(layout="constrained")
     return figure

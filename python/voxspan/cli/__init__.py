@@ -1,12 +1,13 @@
 """The `voxspan` command."""
 
+import os
 import signal
 import sys
 from typing import Annotated
 
 import typer
 
-from . import demo, trajectories, words
+from . import demo, formants, trajectories, words
 from .messages import USER_ERRORS, complain, describe
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -14,6 +15,7 @@ app.command()(demo.demo)
 app.command()(words.enroll)
 app.command()(words.recognize)
 app.command()(trajectories.trajectories)
+app.command()(formants.formants)
 
 
 @app.callback(invoke_without_command=True)
@@ -45,4 +47,6 @@ def main() -> None:
     except USER_ERRORS as error:
         complain(describe(error))
         status = 1
+    if status == 128 + signal.SIGINT:
+        os._exit(status)  # an ordinary exit would wait for every thread to finish its recording
     sys.exit(status)

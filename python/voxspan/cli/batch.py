@@ -1,11 +1,9 @@
 """Working through many audio files."""
 
-import os
 import sys
-import time
-from collections import deque
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -13,8 +11,11 @@ from typing import Annotated, TypeVar
 import typer
 
 from .. import _core
-from .messages import USER_ERRORS, complain, describe
+from .._files import find_files
+from .._jobs import in_order
+from .messages import complain, describe
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 ChannelOption = Annotated[
@@ -45,29 +46,21 @@ class Batch:
 
         if not source.is_dir():
             return [source]
-        found, visited = [], set()
-        for folder, children, names in os.walk(source, onerror=lambda e: self.fail(describe(e)), followlinks=True):
-            here = Path(folder)
-            visited.add(here.resolve())
-            children[:] = [name for name in children if name[0] != "." and (here / name).resolve() not in visited]
-            found += [here / name for name in names if name[0] != "." and name.lower().endswith(SUFFIXES)]
+        found = find_files(source, SUFFIXES, lambda error: self.fail(describe(error)))
         if not found:
             self.fail(f"{source}: there are no audio files in this folder")
-        return sorted(found)
+        return found
 
-    def run(self, job: Callable[[Path], Result], paths: Sequence[Path], title: str) -> Iterator[tuple[Path, Result]]:
-        """Each path with its result, in order. Only a few results are held at a time."""
-        with ThreadPoolExecutor(self._threads) as pool, _progress(title, len(paths)) as advance:
-            ahead = 2 * self._threads
-            running: deque[Future[Result]] = deque(pool.submit(job, path) for path in paths[:ahead])
-            for k, path in enumerate(paths):
-                running.extend(pool.submit(job, later) for later in paths[k + ahead : k + ahead + 1])
-                try:
-                    result = running.popleft().result()
-                except USER_ERRORS as error:
-                    self.fail(describe(error))
+    def run(
+        self, job: Callable[[Item], Result], items: Sequence[Item], title: str, executor: Executor | None = None
+    ) -> Iterator[tuple[Item, Result]]:
+        """Each item with its result, in order. Only a few results are held at a time."""
+        with _progress(title, len(items)) as advance:
+            for item, outcome in in_order(job, items, executor, self._threads):
+                if isinstance(outcome, Exception):
+                    self.fail(describe(outcome, str(item)))
                 else:
-                    yield path, result
+                    yield item, outcome
                 advance()
 
     def exit(self) -> None:
@@ -89,26 +82,39 @@ def about(path: Path, argument: str) -> Iterator[None]:
 @contextmanager
 def _progress(title: str, total: int) -> Iterator[Callable[[], None]]:
     """Gives a function to call after each item. A bar appears on a terminal once the run proves to be long."""
-    started, done, update = time.monotonic(), 0, None
+    done, update = 0, None
+
+    def show() -> None:
+        nonlocal update
+        update = stack.enter_context(_bar(title, total))
+        update(done)
 
     def advance() -> None:
-        nonlocal done, update
+        nonlocal done
         done += 1
-        if update is None and time.monotonic() - started > _PATIENCE and sys.stderr.isatty():
-            update = stack.enter_context(_bar(title, total))
         if update:
             update(done)
 
+    # A timer, because the first item may itself be an hour of audio.
+    timer = threading.Timer(_PATIENCE, show)
+    timer.daemon = True
     with ExitStack() as stack:
-        yield advance
+        if sys.stderr.isatty():
+            timer.start()
+        try:
+            yield advance
+        finally:
+            timer.cancel()
+            if timer.is_alive():
+                timer.join()
 
 
 @contextmanager
 def _bar(title: str, total: int) -> Iterator[Callable[[int], None]]:
     from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    columns = (SpinnerColumn(), *Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
         task = progress.add_task(title, total=total)
         yield lambda done: progress.update(task, completed=done)

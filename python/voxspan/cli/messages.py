@@ -4,19 +4,32 @@ import sys
 
 USER_ERRORS = (ValueError, OSError, ModuleNotFoundError, MemoryError)
 
+# The library's advice names its keywords; these are the options that stand for them.
+_OPTIONS = {
+    "with channel=, such as channel=0": "with --channel, such as --channel 0",
+    "with phone_tiers=": "with --phone-tier",
+    "with word_tiers=": "with --word-tier",
+    "with vowels=": "with --vowels or --vowel-pattern",
+    "with textgrid=": "with --textgrid",
+}
+
 
 def printable(text: str) -> str:
     """Text that a terminal shows on one line and does not obey: control characters and stray bytes are escaped."""
     return "".join(c if c.isprintable() or c in "\u00a0\u200c\u200d\u3000" else ascii(c)[1:-1] for c in text)
 
 
-def describe(error: BaseException) -> str:
-    """An error in the command line's own terms."""
+def describe(error: BaseException, subject: str | None = None) -> str:
+    """An error in the command line's own terms. `subject` is named if the error is of a kind that names nothing."""
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    if isinstance(error, MemoryError):
-        return "there is not enough memory"
-    return str(error).replace("such as channel=0", "or here --channel 0")
+    if isinstance(error, MemoryError) or not isinstance(error, USER_ERRORS):
+        cause = "there is not enough memory" if isinstance(error, MemoryError) else f"{type(error).__name__}: {error}"
+        return f"{subject}: {cause}" if subject else cause
+    message = str(error)
+    for keyword, option in _OPTIONS.items():
+        message = message.replace(keyword, option)
+    return message
 
 
 def tell(message: str) -> None:

@@ -1,7 +1,6 @@
 """What goes to standard output: rows, as a table, CSV or JSON."""
 
-import csv
-import json
+import itertools
 import sys
 from collections.abc import Iterable, Sequence
 from enum import Enum
@@ -9,9 +8,10 @@ from typing import Annotated
 
 import typer
 
+from .._rows import Cell, write_csv, write_json
 from .messages import printable
 
-Cell = str | int | float
+_ROWS_AT_A_TIME = 1000
 
 
 class Format(str, Enum):
@@ -28,32 +28,28 @@ FormatOption = Annotated[Format, typer.Option("--format", help="A table for peop
 def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Cell]], style: Format) -> None:
     """Print rows under their column names."""
     if style is Format.json:
-        print(json.dumps([dict(zip(columns, row, strict=True)) for row in rows], indent=1))
+        write_json(sys.stdout, columns, rows)
     elif style is Format.csv:
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(columns)
-        writer.writerows([_inert(cell) for cell in row] for row in rows)
+        write_csv(sys.stdout, columns, rows)
     else:
-        _print_table([columns, *rows])
+        _print_table(columns, rows)
 
 
-def _inert(cell: Cell) -> Cell:
-    """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-
-
-def _print_table(rows: list[Sequence[Cell]]) -> None:
+def _print_table(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    """A long table is printed as it comes, so its columns may widen on the way down."""
     from rich.cells import cell_len
 
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    texts = [[_as_text(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
-    for row in texts:
-        print(
-            "  ".join(text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)).rstrip()
-        )
+    remaining, widths = itertools.chain([columns], rows), [0] * len(columns)
+    while texts := [[_as_text(cell) for cell in row] for row in itertools.islice(remaining, _ROWS_AT_A_TIME)]:
+        widths = [max(width, *map(cell_len, column)) for width, *column in zip(widths, *texts, strict=True)]
+        for row in texts:
+            padded = (text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
+            print("  ".join(padded).rstrip())
 
 
 def _as_text(cell: Cell) -> str:
-    return f"{cell:.6g}" if isinstance(cell, float) else printable(str(cell))
+    if isinstance(cell, float):
+        return f"{cell:.7g}" if abs(cell) >= 1000 else f"{cell:.6g}"  # times keep their milliseconds for hours
+    return "" if cell is None else printable(str(cell))

@@ -1,0 +1,186 @@
+"""`voxspan formants`: where its results go."""
+
+import errno
+import itertools
+import os
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import typer
+
+from .. import export, formant_plots, plot
+from .._files import replacing
+from .._rows import CSV_FILE_ENCODING, write_csv, write_json
+from ..file_tracking import TrackOptions
+from ..formant_tracking import FormantTrack
+from ..recordings import Recording
+from ..vowels.options import VowelOptions
+from ..vowels.table import LOBANOV_MIN_TOKENS, Columns, VowelTable
+from .messages import counted, tell
+from .output import Format, print_rows
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_DEFAULT_SPAN = (0.0, 20.0)
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """The rows' file or else their format on standard output, the picture, and the folder for Praat's files."""
+
+    file: Path | None
+    style: Format | None
+    picture: Path | None
+    span: tuple[float, float] | None
+    praat: Path | None
+
+    @property
+    def needs_frames(self) -> bool:
+        """Whether something was asked for that only a whole track gives."""
+        return self._suffix == "formant" or self.praat is not None or self.span is not None
+
+    @property
+    def _suffix(self) -> str | None:
+        return self.file.suffix[1:].lower() if self.file else None
+
+    def check(self, recordings: Sequence[Recording], by_vowel: bool) -> None:
+        """Refuse now what would fail after a long run, or overwrite an input."""
+        if self._suffix not in (None, "csv", "json", "formant"):
+            raise typer.BadParameter(f"-o must end in .csv, .json or .Formant, but it is {self.file}")
+        if self.file and self.style and self.style.value != self._suffix:
+            raise typer.BadParameter(f"--format {self.style.value} does not agree with -o {self.file}")
+        if len(recordings) > 1 and self._suffix == "formant":
+            raise typer.BadParameter("a .Formant file holds one recording; for several, use --praat FOLDER")
+        if len(recordings) > 1 and self.picture and not by_vowel:
+            raise typer.BadParameter(f"--plot draws the tracks of one recording, but there are {len(recordings)}")
+        if self.span and not (self.picture and 0 <= self.span[0] < self.span[1]):
+            raise typer.BadParameter("--plot-span goes with --plot, and takes a start from 0 and a later end")
+        inputs = [path for recording in recordings for path in (recording.audio, recording.textgrid) if path]
+        for path in filter(None, (self.file, self.picture)):
+            _check_writable(path, inputs)
+        if self.picture:
+            plot.check_format(self.picture)
+        if self.praat and recordings:
+            self.praat.mkdir(parents=True, exist_ok=True)
+
+    def write_tracks(
+        self, results: Iterable[tuple[Recording, tuple[FormantTrack, float]]], options: TrackOptions
+    ) -> None:
+        """Write each track as it comes."""
+        drawn = []
+
+        def parts() -> Iterator[Columns]:
+            for recording, (track, duration) in results:
+                if target := self._praat_path(recording):
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    export.save_praat(track, target, duration=duration)
+                if self.picture:
+                    drawn.append((recording, track))
+                names = np.broadcast_to(np.array(recording.name, dtype=object), len(track.times))
+                yield {"file": names, **export.columns_of(track)}
+
+        if self._suffix == "formant" or (self.praat and not self.file and not self.style):
+            if saved := sum(1 for _ in parts()):
+                tell(f"Saved {counted(saved, 'track')} in {self.file or self.praat}.")
+        else:
+            self._write(parts(), "frame")
+        for recording, track in drawn:
+            span = self.span or _DEFAULT_SPAN
+            self._save(formant_plots.recording_figure(recording.audio, track, span, options.channel))
+            if not self.span and track.times[-1] > span[1]:
+                tell(f"It shows the first {span[1]:g} s; --plot-span chooses others.")
+
+    def write_vowels(self, tables: Iterable[VowelTable], options: VowelOptions, lobanov: bool) -> None:
+        """Write each table as it comes, unless normalising or drawing needs them all."""
+        if lobanov or self.picture:
+            if not (tables := list(tables)):
+                return
+            whole = VowelTable.concatenate(tables)
+            tables = [whole := whole.lobanov() if lobanov else whole]
+        summary = _Summary()
+        self._write(map(summary.add, tables), "vowel")
+        summary.tell(options)
+        if self.picture:
+            self._save(formant_plots.vowel_figure(whole))
+
+    def _praat_path(self, recording: Recording) -> Path | None:
+        if self._suffix == "formant":
+            return self.file
+        inside = [part for part in Path(recording.title).parts if part not in ("/", "..")]
+        return self.praat and self.praat / f"{Path(*inside)}.Formant"
+
+    def _write(self, parts: Iterator[Columns], noun: str) -> None:
+        """If every recording failed there is nothing to write, and an earlier file is kept."""
+        first = next(parts, None)
+        if first is None:
+            return
+        names, parts, written = list(first), itertools.chain([first], parts), itertools.count()
+        del first
+        rows = (row for part in parts for row, _ in zip(export.rows_of(part), written, strict=False))
+        if self.file is None:
+            print_rows(names, rows, self.style or Format.table)
+            return
+        write, encoding = (write_csv, CSV_FILE_ENCODING) if self._suffix == "csv" else (write_json, "utf-8")
+        with replacing(self.file, encoding) as file:
+            write(file, names, rows)
+        tell(f"Saved {counted(next(written), noun)} in {self.file}.")
+
+    def _save(self, figure: "Figure") -> None:
+        assert self.picture
+        with warnings.catch_warnings(record=True) as caught:
+            plot.save(figure, self.picture)
+        tell(f"Saved the picture as {self.picture}.")
+        if any("missing from" in str(warning.message) for warning in caught):
+            tell("Its font lacks some letters; save it as .svg, or set font.family in your matplotlibrc.")
+
+
+class _Summary:
+    """What a reader of the rows could overlook."""
+
+    def __init__(self) -> None:
+        self._statuses: Counter[str] = Counter()
+        self._overlaps = 0
+        self._speakers: set[str] = set()
+        self._unnormalised: set[str] = set()
+        self._mismatched: dict[str, None] = {}
+
+    def add(self, table: VowelTable) -> Columns:
+        self._statuses.update(table["status"])
+        self._overlaps += int(table["overlap"].sum())
+        self._speakers.update(table["speaker"])
+        self._mismatched |= dict.fromkeys(table["file"][table["length_mismatch"]])
+        if scores := [column for name, column in table.columns.items() if name[0] == "F" and name.endswith("_z")]:
+            self._unnormalised = self._speakers - set(table["speaker"][np.isfinite(scores).any(axis=0)])
+        return table.columns
+
+    def tell(self, options: VowelOptions) -> None:
+        if not self._statuses:
+            return
+        statuses = ", ".join(f"{count} {status}" for status, count in self._statuses.most_common())
+        tell(f"Status: {statuses}." + (f" Overlapping another speaker: {self._overlaps}." if self._overlaps else ""))
+        for name in self._mismatched:
+            tell(f"{name}: its TextGrid has another length, so its rows are flagged length_mismatch.")
+        if self._unnormalised:
+            speakers = counted(len(self._unnormalised), "speaker")
+            tell(
+                f"No z-scores for {speakers} with fewer than {LOBANOV_MIN_TOKENS} measured vowels; see --speaker-from."
+            )
+        for name in sorted(options.speaker_channels.keys() - self._speakers):
+            tell(f"--speaker-channel names '{name}', who has no rows.")
+
+
+def _check_writable(path: Path, inputs: Sequence[Path]) -> None:
+    folder = path.resolve().parent
+    if path.is_dir() or not folder.is_dir():
+        code = errno.EISDIR if path.is_dir() else errno.ENOENT
+        raise OSError(code, os.strerror(code), str(path))
+    if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
+        raise ValueError(f"{path} is one of the inputs, and would be overwritten")

@@ -1,0 +1,69 @@
+"""Formant tracks of audio files of any length."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from ._checks import as_count, as_path, as_threads
+from ._files import naming
+from .audio import read_blocks
+from .formant_tracking import FormantStream, FormantTrack
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrackOptions:
+    """The keywords of `track_file`: `channel` as in `load`, and the rest as in `formants`."""
+
+    channel: int | None = None
+    count: int = 3
+    time_step: float | None = None
+    method: str = "pooled"
+    init: str = "subspace"
+
+    def __post_init__(self) -> None:
+        if self.channel is not None:
+            as_count(self.channel, "channel", least=0)
+        self.stream(16000)  # a bad option is one error now, not one for each file
+
+    def stream(self, sample_rate: int) -> FormantStream:
+        """A new tracker with these options."""
+        return FormantStream(
+            sample_rate, count=self.count, time_step=self.time_step, method=self.method, init=self.init
+        )
+
+
+def track_file(path: str | os.PathLike[str], *, threads: int | None = None, **options: Any) -> FormantTrack:
+    """Track the formants of an audio file, which is read a block at a time.
+
+    Args:
+        path: A file that `load` can read.
+        threads: The most threads to use; by default one for each core.
+        **options: `channel`, `count`, `time_step`, `method` and `init`.
+
+    Raises:
+        OSError: The file cannot be opened.
+        ValueError: It is not audio, is shorter than one frame, or has a rate below 8 kHz.
+
+    Example:
+        >>> from voxspan.demo import WORDS
+        >>> track_file(WORDS / "examples" / "left" / "us.flac").frequencies.shape[1]
+        3
+    """
+    as_threads(threads)
+    return track_and_time(as_path(path), TrackOptions(**options), threads)[0]
+
+
+def track_and_time(path: str, options: TrackOptions, threads: int | None) -> tuple[FormantTrack, float]:
+    """A file's track, and its duration in seconds."""
+    stream, parts, length = None, [], 0
+    for block, rate in read_blocks(path, options.channel):
+        length += len(block)
+        with naming(path):
+            stream = stream or options.stream(rate)
+            parts.append(stream.push(block, threads=threads))
+    assert stream is not None  # a file without samples has raised
+    with naming(path):
+        track = FormantTrack.concatenate([*parts, stream.flush()])
+        if len(track.times) == 0:
+            raise ValueError(f"it lasts {1000 * length / rate:.3g} ms, which is shorter than one frame")
+    return track, length / rate

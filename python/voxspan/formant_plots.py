@@ -1,0 +1,153 @@
+"""Pictures of formant tracks and vowel spaces. They need the `plot` extra."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import plot
+from ._checks import Floats, as_rate, as_signal
+from .audio import read_blocks
+from .formant_tracking import FormantTrack
+from .vowels.labels import quality
+from .vowels.table import VowelTable, formant_column
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_FORMANT_COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7")  # told apart by colour-blind readers too
+_MOST_PANELS = 9
+
+
+def tracks(
+    track: FormantTrack, x: ArrayLike, sample_rate: int, *, start: float = 0.0, axes: "Axes | None" = None
+) -> "Axes":
+    """Draw formants over a wide-band spectrogram, in bands of two standard deviations. Unvoiced frames are faint.
+
+    Args:
+        track: The formants of a recording.
+        x: Its samples, or a part of them.
+        sample_rate: In Hz.
+        start: The time of the first sample of `x` in the recording, in seconds.
+        axes: Where to draw; by default a new pyplot figure.
+    """
+    signal, rate = as_signal(x, "x"), as_rate(sample_rate, "sample_rate")
+    if len(signal) == 0:
+        raise ValueError("x is empty")
+    # The difference lifts the spectrum by 6 dB an octave, so that F3 shows as well as F1.
+    axes = plot.spectrogram(np.diff(signal, prepend=signal[0]), rate, window=0.006, start=start, axes=axes)
+    axes.images[-1].set_cmap("gray_r")
+    end = start + len(signal) / rate
+    shown = (track.times >= start) & (track.times <= end)
+    times, voiced = track.times[shown], track.voiced[shown]
+    for n, (hertz, std) in enumerate(zip(track.frequencies[shown].T, track.std[shown].T, strict=True)):
+        colour = _FORMANT_COLOURS[n]
+        axes.fill_between(
+            times, hertz - 2 * std, hertz + 2 * std, where=voiced.tolist(), color=colour, alpha=0.25, lw=0
+        )
+        axes.plot(times[voiced], hertz[voiced], ".", color=colour, markersize=3.5, label=f"F{n + 1}")
+        axes.plot(times[~voiced], hertz[~voiced], ".", color=colour, markersize=2, alpha=0.35)
+    axes.set(xlim=(start, end), ylim=(0, min(rate / 2, 1000 * track.frequencies.shape[1] + 2000)))
+    axes.legend(loc="upper right", ncols=4, markerscale=2.5, fontsize="small", handletextpad=0, columnspacing=0.6)
+    return axes
+
+
+def vowel_space(table: VowelTable, *, point: float | None = None, axes: "Axes | None" = None) -> "Axes":
+    """Draw F1 against F2 as phoneticians do, with high front vowels at the top left.
+
+    Each vowel has its label at its median, and an ellipse of one standard deviation. ARPAbet's stress is ignored.
+    Tokens that overlap another speaker are crosses.
+
+    Args:
+        table: The tokens, drawn as z-scores if it has them. `table.select` takes out one speaker's.
+        point: One of `table.points`; by default the one nearest the middle.
+        axes: Where to draw; by default a new pyplot figure.
+    """
+    if point is None:
+        point = min(table.points, key=lambda percent: abs(percent - 50))
+    elif point not in table.points:
+        raise ValueError(f"point must be one of {table.points}, not {point}")
+    suffix, unit = ("_z", "z-score") if _is_normalised(table) else ("", "Hz")
+    places = np.column_stack([table[formant_column(number, point, suffix)] for number in (2, 1)])
+    qualities = np.array([quality(label) for label in table["label"]], dtype=object)
+    measured = np.isfinite(places).all(axis=1)
+    axes = axes or plot.pyplot_figure().add_subplot()
+    size = float(np.clip(4000 / max(measured.sum(), 1), 1, 14))
+    for k, name in enumerate(sorted(set(qualities))):
+        rows, colour = measured & (qualities == name), f"C{k}"
+        if not rows.any():
+            continue
+        for marker, chosen in (("o", rows & ~table["overlap"]), ("x", rows & table["overlap"])):
+            axes.scatter(
+                places[chosen, 0],
+                places[chosen, 1],
+                s=size,
+                marker=marker,
+                color=colour,
+                alpha=0.5,
+                linewidths=0.7 * (marker == "x"),
+            )
+        if rows.sum() >= 5:
+            axes.plot(*_ellipse(places[rows]).T, color=colour, linewidth=1)
+        f2, f1 = np.median(places[rows], axis=0)
+        box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": colour, "alpha": 0.85}
+        axes.text(f2, f1, name, ha="center", va="center", bbox=box, parse_math=False)
+    axes.xaxis.set_inverted(True)
+    axes.yaxis.set_inverted(True)
+    axes.set(xlabel=f"F2 at {point:g} % ({unit})", ylabel=f"F1 at {point:g} % ({unit})")
+    return axes
+
+
+def recording_figure(audio: Path, track: FormantTrack, span: tuple[float, float], channel: int | None) -> "Figure":
+    """The tracks of a file between two times. Only those samples are held."""
+    kept, position = [], 0
+    for block, rate in read_blocks(audio, channel):
+        first, last = (round(min(max(time * rate - position, 0), len(block))) for time in span)
+        kept.append(block[first:last].copy())
+        position += len(block)
+        if last < len(block):
+            break
+    x = np.concatenate(kept)
+    if len(x) == 0:
+        raise ValueError(f"{audio}: there is nothing to draw between {span[0]:g} and {span[1]:g} s")
+    figure = plot.new_figure(float(np.clip(3 * len(x) / rate, 7, 24)), 4)
+    tracks(track, x, rate, start=span[0], axes=figure.add_subplot()).set_title(_drawable(audio.name), parse_math=False)
+    return figure
+
+
+def vowel_figure(table: VowelTable) -> "Figure":
+    """A panel for each speaker, or one for all if they are many or normalised."""
+    speakers = sorted(set(table["speaker"]))
+    if len(speakers) > _MOST_PANELS or (len(speakers) > 1 and _is_normalised(table)):
+        panels = {f"{len(speakers)} speakers": table}
+    else:
+        panels = {speaker: table.select(table["speaker"] == speaker) for speaker in speakers}
+    columns = math.ceil(math.sqrt(len(panels)))
+    rows = math.ceil(len(panels) / columns)
+    figure = plot.new_figure(4.5 * columns + 1.5, 3.8 * rows + 1.2)
+    for place, (title, part) in enumerate(panels.items(), start=1):
+        first = figure.axes[0] if figure.axes else None
+        axes = figure.add_subplot(rows, columns, place, sharex=first, sharey=first)
+        vowel_space(part, axes=axes).set_title(_drawable(title), parse_math=False)
+    return figure
+
+
+def _is_normalised(table: VowelTable) -> bool:
+    return formant_column(1, table.points[0], "_z") in table.columns
+
+
+def _ellipse(places: Floats) -> Floats:
+    """mean + V √Λ (cos t, sin t), where the covariance is V Λ Vᵀ."""
+    variances, directions = np.linalg.eigh(np.cov(places.T))
+    turn = np.linspace(0, 2 * np.pi, 65)
+    circle = np.column_stack([np.cos(turn), np.sin(turn)])
+    outline: Floats = places.mean(axis=0) + (circle * np.sqrt(variances.clip(0))) @ directions.T
+    return outline
+
+
+def _drawable(name: str) -> str:
+    """A file's name may hold bytes that are no letters."""
+    return name.encode(errors="replace").decode()

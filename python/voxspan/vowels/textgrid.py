@@ -1,0 +1,124 @@
+"""Praat's TextGrids, read by praatio and checked for what it lets through."""
+
+import bisect
+import json
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+# Aligners round times, so boundaries this close, in seconds, are the same boundary.
+SLACK = 1e-3
+
+_TIER_COUNT = re.compile(r"<exists>\D*(\d+)")
+_ENTRY_COUNT = re.compile(r'"(?:IntervalTier|TextTier)" *\n.*\n.*\n.*\n\D*(\d+)')
+_EXPONENT = re.compile(r"^(\s*(?:xmin|xmax|number) ?= ?)(-?[\d.]+e[-+]?\d{1,3})\b", re.MULTILINE | re.IGNORECASE)
+
+
+class Interval(NamedTuple):
+    """A labelled stretch of time in seconds. A point starts where it ends."""
+
+    start: float
+    end: float
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Tier:
+    """A tier's entries in order of time. Its `number` counts from 1, as in Praat."""
+
+    number: int
+    name: str
+    has_points: bool
+    entries: list[Interval]
+
+    def label_for(self, token: Interval) -> str:
+        """The label at the middle of `token`, or those of the points inside it."""
+        if self.has_points:
+            first, last = (bisect.bisect_left(self.entries, (time,)) for time in (token.start, token.end))
+            return " ".join(point.label for point in self.entries[first:last])
+        middle = (token.start + token.end) / 2
+        k = bisect.bisect_right(self.entries, (middle, math.inf)) - 1
+        return self.entries[k].label if k >= 0 and middle <= self.entries[k].end else ""
+
+
+@dataclass(frozen=True, eq=False)
+class TextGrid:
+    """Tiers that run from `start` to `end`, in seconds."""
+
+    start: float
+    end: float
+    tiers: list[Tier]
+
+
+def read_textgrid(path: Path) -> TextGrid:
+    """Read a long or short text file in UTF-8 or UTF-16. Accented letters come back composed.
+
+    Raises:
+        ValueError: The file is something else, is cut short, or has times that cannot be right.
+    """
+    # praatio's own opener refuses intervals of no length, and loses the last one if no newline follows it.
+    from praatio.utilities.errors import PraatioException
+    from praatio.utilities.textgrid_io import parseTextgridStr
+
+    text = _text_of(path.read_bytes())
+    try:
+        parsed = parseTextgridStr(text, includeEmptyIntervals=True)
+        tiers = [_tier(number, tier) for number, tier in enumerate(parsed["tiers"], start=1)]
+        grid = TextGrid(float(parsed["xmin"]), float(parsed["xmax"]), tiers)
+    except (PraatioException, ValueError, LookupError):
+        if re.search(r"^\s*xm(in|ax) ?= ?\d+,\d", text, re.MULTILINE):
+            raise ValueError("its times have decimal commas, where a TextGrid needs points") from None
+        raise ValueError("it is damaged or cut short: a time or a label is missing or malformed") from None
+    _check_complete(grid, text)
+    for tier in tiers:
+        _check_times(tier)
+    return grid
+
+
+def _text_of(data: bytes) -> str:
+    """The file's text, laid out as praatio needs it."""
+    if data.startswith(b"ooBinaryFile"):
+        raise ValueError("it is a binary file; in Praat, choose 'Save as text file'")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        raise ValueError("it is not UTF-8 or UTF-16 text; save it again as UTF-8") from None
+    lines = [line.strip() for line in re.split("\r\n?|\n", unicodedata.normalize("NFC", text)) if line.strip()]
+    if not lines:
+        raise ValueError("the file is empty")
+    if "chronological" in lines[0]:
+        raise ValueError("it is a chronological file; in Praat, choose 'Save as text file'")
+    if len(lines) < 2 or "ooTextFile" not in lines[0] or "TextGrid" not in lines[1]:
+        raise ValueError("it does not start as a TextGrid does")
+    text = "\n".join([*lines[:2], "", *lines[2:], ""])
+    text = _EXPONENT.sub(lambda match: f"{match[1]}{Decimal(match[2]):f}", text)
+    # praatio drops the sign of a time in the long form.
+    if re.search(r"^(xmin|xmax|number) ?= ?-(?!0(\.000\d*|\.0*)?$)", text, re.MULTILINE):
+        raise ValueError("it has negative times; in Praat, shift its times to start at 0")
+    return text
+
+
+def _tier(number: int, tier: dict[str, Any]) -> Tier:
+    entries = [Interval(float(entry[0]), float(entry[-2]), entry[-1]) for entry in tier["entries"]]
+    return Tier(number, tier["name"].strip(), tier["class"] != "IntervalTier", sorted(entries))
+
+
+def _check_complete(grid: TextGrid, text: str) -> None:
+    """praatio ignores the counts in a file, and stops quietly where the entries do."""
+    for tier, count in zip(grid.tiers, _ENTRY_COUNT.findall(text), strict=False):
+        if len(tier.entries) < int(count):
+            raise ValueError(
+                f"it is damaged or cut short: tier '{tier.name}' has {len(tier.entries)} of {count} entries"
+            )
+    if (stated := _TIER_COUNT.search(text)) and len(grid.tiers) < int(stated[1]):
+        raise ValueError(f"it is damaged or cut short: it has {len(grid.tiers)} of {stated[1]} tiers")
+
+
+def _check_times(tier: Tier) -> None:
+    for start, end, label in tier.entries:
+        if not -math.inf < start <= end < math.inf:
+            raise ValueError(f"in tier '{tier.name}', '{label}' runs from {start} s to {end} s")

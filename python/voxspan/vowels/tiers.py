@@ -1,0 +1,109 @@
+"""Which tiers of a TextGrid hold each speaker's phones and words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .textgrid import TextGrid, Tier
+
+# The names that aligners and people give to tiers. For each speaker, the first group with a match is taken.
+_PHONES = ("phones?", "phons?|phonemes?|segments?|mau", "vowels?")
+_WORDS = ("words?", "ort|ort-mau")
+_OWNER = r"(?:(?P<speaker>.+?)\s*[-–—]\s*)??"
+
+
+@dataclass(frozen=True, eq=False)
+class Speaker:
+    """One speaker's tiers. The name is empty if the tiers do not give one."""
+
+    name: str
+    phones: Tier
+    words: Tier | None
+
+
+def find_speakers(grid: TextGrid, phone_tiers: Sequence[str] = (), word_tiers: Sequence[str] = ()) -> list[Speaker]:
+    """Each speaker's tiers, found by their usual names unless they are given as `VowelOptions` describes."""
+    phones = _chosen(grid, phone_tiers, "phone") if phone_tiers else _usual(grid, _PHONES)
+    words = _chosen(grid, word_tiers, "word") if word_tiers else _usual(grid, _WORDS)
+    if not phones:
+        raise ValueError(f"no tier is named as phones are; align it, or choose among {_listed(grid)} with phone_tiers=")
+    if len(phones) == len(words) == 1 and (word_tiers or "" in words or "" in phones):
+        words = dict(zip(phones, words.values(), strict=True))
+    return [
+        Speaker(name, _only(tiers, "phone"), _only(words[name], "word") if name in words else None)
+        for name, tiers in phones.items()
+    ]
+
+
+def find_voices(grid: TextGrid, speakers: Sequence[Speaker]) -> dict[str, Tier]:
+    """For everyone who speaks in the recording, measured or not, the tier that best shows when."""
+    measured = {tier for speaker in speakers for tier in (speaker.phones, speaker.words)}
+    usual = _usual(grid, _WORDS) | _usual(grid, _PHONES)
+    others = {name: tiers[0] for name, tiers in usual.items() if name and tiers[0] not in measured}
+    return others | {speaker.name: speaker.phones for speaker in speakers}
+
+
+def find_carried(grid: TextGrid, name: str) -> dict[str, Tier]:
+    """The tier that `name` stands for, by the speaker who owns it; one that everybody shares is under ""."""
+    found = {speaker: tiers[0] for speaker, tiers in _named(grid, name).items()}
+    whole = [tier for tier in found.values() if tier.name.lower() == name.lower() or name == str(tier.number)]
+    return found | {"": whole[0]} if whole else found
+
+
+def _usual(grid: TextGrid, names: Sequence[str]) -> dict[str, list[Tier]]:
+    intervals = [tier for tier in grid.tiers if not tier.has_points]
+    found: dict[str, list[Tier]] = {}
+    for name in names:
+        found |= {k: tiers for k, tiers in _matching(intervals, f"{_OWNER}(?:{name})").items() if k not in found}
+    return found
+
+
+def _chosen(grid: TextGrid, names: Sequence[str], kind: str) -> dict[str, list[Tier]]:
+    found: dict[str, list[Tier]] = {}
+    for name in names:
+        for speaker, tiers in _named(grid, name).items():
+            if tiers[0].has_points:
+                raise ValueError(f"tier '{tiers[0].name}' holds points, but a {kind} tier needs intervals")
+            found[speaker] = list(dict.fromkeys([*found.get(speaker, []), *tiers]))
+    if kind == "phone" and len(found.get("", [])) > 1 and len(names) > 1:
+        # Several tiers that were asked for one by one are several speakers.
+        nameless = found.pop("")
+        distinct = len({tier.name for tier in nameless}) == len(nameless)
+        found |= {tier.name if distinct else f"{tier.name} {tier.number}": [tier] for tier in nameless}
+    return found
+
+
+def _named(grid: TextGrid, name: str) -> dict[str, list[Tier]]:
+    """The tiers that a user's name, pattern or number stands for, by speaker."""
+    whole = (
+        [tier for tier in grid.tiers if tier.name == name]
+        or [tier for tier in grid.tiers if tier.name.lower() == name.lower()]
+        or [tier for tier in grid.tiers if str(tier.number) == name]
+    )
+    before, star, after = map(re.escape, name.partition("*"))
+    if whole:
+        found = _matching(whole, r"(?:(?P<speaker>.+)\s+[-–—]\s+)?.*")
+    else:
+        found = _matching(grid.tiers, f"{before}(?P<speaker>.+){after}" if star else _OWNER + before)
+    if not found:
+        raise ValueError(f"there is no tier '{name}' among {_listed(grid)}")
+    return found
+
+
+def _matching(tiers: Sequence[Tier], pattern: str) -> dict[str, list[Tier]]:
+    found: dict[str, list[Tier]] = {}
+    for tier in tiers:
+        if match := re.fullmatch(pattern, tier.name, re.IGNORECASE):
+            found.setdefault((match["speaker"] or "").strip(), []).append(tier)
+    return found
+
+
+def _only(tiers: list[Tier], kind: str) -> Tier:
+    if len(tiers) > 1:
+        choices = " and ".join(f"{tier.number} ('{tier.name}')" for tier in tiers)
+        raise ValueError(f"tiers {choices} could each be the {kind}s; choose by number with {kind}_tiers=")
+    return tiers[0]
+
+
+def _listed(grid: TextGrid) -> str:
+    return ", ".join(f"'{tier.name}'" for tier in grid.tiers) or "no tiers"
