@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from ._checks import as_count, as_path, as_threads
 from ._files import naming
@@ -17,8 +17,8 @@ class TrackOptions:
     channel: int | None = None
     count: int = 3
     time_step: float | None = None
-    method: str = "pooled"
-    init: str = "subspace"
+    method: Literal["pooled", "paper"] = "pooled"
+    init: Literal["subspace", "arma", "ar1"] = "subspace"
 
     def __post_init__(self) -> None:
         if self.channel is not None:

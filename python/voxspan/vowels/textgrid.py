@@ -109,7 +109,10 @@ def _tier(number: int, tier: dict[str, Any]) -> Tier:
 
 def _check_complete(grid: TextGrid, text: str) -> None:
     """praatio ignores the counts in a file, and stops quietly where the entries do."""
-    for tier, count in zip(grid.tiers, _ENTRY_COUNT.findall(text), strict=False):
+    counts = _ENTRY_COUNT.findall(text)
+    if not grid.tiers or (len(counts) < len(grid.tiers) and not grid.tiers[-1].entries):
+        raise ValueError("it is damaged or cut short: it ends before a tier's entries")
+    for tier, count in zip(grid.tiers, counts, strict=False):
         if len(tier.entries) < int(count):
             raise ValueError(
                 f"it is damaged or cut short: tier '{tier.name}' has {len(tier.entries)} of {count} entries"
