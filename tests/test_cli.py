@@ -3,6 +3,7 @@ import io
 import json
 import os
 import pty
+import re
 import shutil
 import subprocess
 import sys
@@ -54,6 +55,7 @@ def test_the_demo_recognises_its_words_and_says_that_they_are_synthetic():
     result = voxspan("demo", "--format", "json")
     assert [row["right"] >= 0.9 * row["takes"] > 0 for row in json.loads(result.stdout)] == [True] * 3
     assert "Synthetic" in result.stderr
+    assert [float(error) < 5 for error in re.findall(r"([\d.]+) %", result.stderr)] == [True] * 3
     assert Path("voxspan-demo.png").read_bytes().startswith(PNG)
     assert sum(path.stat().st_size for path in WORDS.glob("*/*/*.flac")) < 500_000
 
