@@ -2,8 +2,11 @@
 
 from ._core import instruction_set, instruction_sets
 from .advice import Advice
-from .audio import load, resample
+from .audio import load, read_blocks, resample
 from .classifier import TrajectoryClassifier
+from .corpus import measure_corpus, track_corpus
+from .export import save_csv, save_praat, to_pandas
+from .file_tracking import track_file
 from .formant_tracking import FormantStream, FormantTrack, formants
 from .identification import FrameFits, Identification, ModelFit, fit_frames, fit_model, identify
 from .log_subspace import Features, features
@@ -11,6 +14,7 @@ from .recognizer import Recognizer
 from .spotter import Match, Spotter
 from .statespace import Forecast, KalmanFilter, Modes, Sample, StateEstimates, StateSpaceModel
 from .subspace import SubspaceFrames, SubspaceStream, Trajectory, toeplitz, trajectories
+from .vowels import VowelOptions, VowelTable, measure_vowels
 
 __all__ = [
     "Advice",
@@ -33,6 +37,8 @@ __all__ = [
     "SubspaceStream",
     "Trajectory",
     "TrajectoryClassifier",
+    "VowelOptions",
+    "VowelTable",
     "features",
     "fit_frames",
     "fit_model",
@@ -41,7 +47,15 @@ __all__ = [
     "instruction_set",
     "instruction_sets",
     "load",
+    "measure_corpus",
+    "measure_vowels",
+    "read_blocks",
     "resample",
+    "save_csv",
+    "save_praat",
+    "to_pandas",
     "toeplitz",
+    "track_corpus",
+    "track_file",
     "trajectories",
 ]
