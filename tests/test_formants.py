@@ -23,7 +23,7 @@ def during(track, start, end):
 
 def assert_tracks(track, formants, start=0.05, end=0.35, tolerance=0.05):
     """Within the tolerance, or within a quarter of a high voice's spacing of harmonics."""
-    found = np.median(track.frequencies[during(track, start, end)], axis=0)
+    found = np.median(track.frequencies[during(track, start, end)], axis=0)[: len(formants)]
     assert found == pytest.approx(formants[: len(found)], rel=tolerance, abs=50)
 
 
@@ -111,6 +111,14 @@ def test_mains_hum_is_a_pause(mains, harmonics):
     track = vs.formants(x, 16000)
     assert np.isnan(track.frequencies[during(track, 0, 1.45) | during(track, 1.95, 4)]).all()
     assert_tracks(track, VOWELS["man /a/"][1], 1.55, 1.85)
+
+
+def test_faint_creak_under_hiss_is_no_pause():
+    formants = VOWELS["man /a/"][1]
+    x = with_noise(vowel(40, formants), -6, pad=8000, pole=-0.8)
+    track = vs.formants(x, 16000)
+    assert not np.isnan(track.frequencies[during(track, 0.55, 0.85)]).any()
+    assert_tracks(track, formants[:2], 0.55, 0.85)
 
 
 def test_whisper_has_formants_but_no_voicing():

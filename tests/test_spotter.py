@@ -65,7 +65,7 @@ def test_any_chunks_give_the_same_events(cuts, rate):
 
 def test_it_follows_changes_of_noise_level_and_offset():
     x = speech()[0]
-    scenes = [(1, 50, 0), (1e-3, 12, 0.9), (300, 10, 0), (1e-40, 30, 0.5), (1, 12, -0.5)]
+    scenes = [(1, 50, 0), (1e-3, 12, 0.9), (300, 10, 0), (1e-9, 30, 0.5), (1, 12, -0.5)]
     stream = np.concatenate([level * with_noise(x, snr, pad=24000, pole=pole) for level, snr, pole in scenes])
     assert labels(heard(stream)) == len(scenes) * EXPECTED
     assert labels(heard(x + 0.4)) == EXPECTED

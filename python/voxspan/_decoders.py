@@ -11,7 +11,9 @@ import soundfile
 from ._checks import Floats
 from ._extras import import_extra
 
-_MEDIA_SUFFIXES = (".aac", ".caf", ".m4a", ".mp4", ".webm")
+_MEDIA_SUFFIXES = (".3gp", ".aac", ".caf", ".m4a", ".m4b", ".mka", ".mkv", ".mov", ".mp4", ".webm")
+# The first bytes of WebM, CAF and bare AAC. MP4 and its kin have "ftyp" after four bytes.
+_MEDIA_SIGNATURES = (b"\x1a\x45\xdf\xa3", b"caff", b"\xff\xf1", b"\xff\xf9")
 SUFFIXES = (
     *_MEDIA_SUFFIXES,
     *(".aif", ".aifc", ".aiff", ".au", ".flac", ".mp3", ".oga", ".ogg", ".opus", ".rf64", ".sph", ".w64", ".wav"),
@@ -24,12 +26,14 @@ _MEDIA_BLOCK_FRAMES = 2**18
 
 def decode(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
     """Each block of samples, none of them empty, with their rate. The file is seekable and positioned at its start."""
-    head = file.read(8)
+    head = file.read(64)
     file.seek(0)
     if not head:
         raise ValueError("the file is empty")
+    if head.startswith(b"OggS") and b"\x7fFLAC" in head:
+        raise ValueError("FLAC inside Ogg is not supported; convert it to plain FLAC")
     # An upload in memory has no suffix, and browsers save WebM and MP4 under whatever name a page gives them.
-    if name.lower().endswith(_MEDIA_SUFFIXES) or head[4:] == b"ftyp" or head[:4] in (b"\x1a\x45\xdf\xa3", b"caff"):
+    if name.lower().endswith(_MEDIA_SUFFIXES) or head[4:8] == b"ftyp" or head.startswith(_MEDIA_SIGNATURES):
         return _decode_media(file, name)
     return _decode_sound(file, name)
 
@@ -50,7 +54,7 @@ def _decode_sound(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
                 given += len(block)
                 yield block, sound.samplerate
     except soundfile.LibsndfileError as error:
-        raise ValueError(f"it is not audio in a supported format ({error.error_string.rstrip('. ')})") from None
+        raise _unreadable(error.error_string.removeprefix("Error : ").rstrip(". ")) from None
     # Without a length tag, libsndfile guesses an MP3's length from its first frame and stops there.
     if sound.format == "MP3" and file.tell() < 0.98 * file.seek(0, os.SEEK_END) - 128:
         file.seek(0)
@@ -73,4 +77,8 @@ def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
                 for block in to_doubles.resample(frame):
                     yield block.to_ndarray().reshape(-1, len(block.layout.channels)), block.sample_rate
     except av.FFmpegError as error:
-        raise ValueError(f"it is not audio in a supported format ({error.strerror})") from None
+        raise _unreadable(error.strerror) from None
+
+
+def _unreadable(reason: str) -> ValueError:
+    return ValueError(f"it is not audio in a supported format, or it is damaged ({reason})")

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
+#include <optional>
 
 #include "platform/parallel.hpp"
 #include "signal/sums.hpp"
@@ -29,7 +29,7 @@ constexpr double least_support = 0.5;
 constexpr double quiet_spread = 2.5;
 /// A pause is unvoiced, and less than this many times as strong as the noise, or less than this share of a neighbouring
 /// syllable.
-constexpr double least_over_noise = 2.5;
+constexpr double least_over_noise = 2.1;
 constexpr double least_prominence = 1e-4;
 
 struct Range {
@@ -101,28 +101,31 @@ std::vector<std::size_t> quiet_frames(const std::vector<bool>& voiced, const std
     return quiet;
 }
 
-/// The quiet frames' mean in each band. Speech that is voiced throughout has none; its noise is taken for white, at
-/// the level of the emptiest of the bands that the recording fills.
-std::vector<double> band_noise(const Matrix& bands, const std::vector<std::size_t>& quiet, Range range,
-                               std::size_t filled) {
-    std::vector<double> noise(band_count);
-    if (quiet.size() >= 2) {
-        for (const std::size_t t : quiet) {
-            for (std::size_t b = 0; b < band_count; ++b) noise[b] += bands(t, b) / double(quiet.size());
-        }
-        return noise;
+std::vector<double> mean_bands(const Matrix& bands, const std::vector<std::size_t>& frames) {
+    std::vector<double> mean(band_count, dead / 100);
+    for (const std::size_t t : frames) {
+        for (std::size_t b = 0; b < band_count; ++b) mean[b] += bands(t, b) / double(frames.size());
     }
+    return mean;
+}
+
+/// White noise at the level of the emptiest of the first `filled` bands.
+std::vector<double> white_under(std::vector<double> bands, std::size_t filled) {
     const auto emphasis = [](std::size_t b) {
         return 1 + pre_emphasis * pre_emphasis - 2 * pre_emphasis * std::cos(pi * (double(b) + 0.5) / band_count);
     };
     double white = std::numeric_limits<double>::infinity();
-    for (std::size_t b = 0; b < filled; ++b) {
-        double sum = 0.0;
-        for (std::size_t t = range.first; t < range.stop; ++t) sum += bands(t, b);
-        white = std::min(white, sum / double(range.stop - range.first) / emphasis(b));
-    }
-    for (std::size_t b = 0; b < band_count; ++b) noise[b] = white * emphasis(b);
-    return noise;
+    for (std::size_t b = 0; b < filled; ++b) white = std::min(white, bands[b] / emphasis(b));
+    for (std::size_t b = 0; b < band_count; ++b) bands[b] = white * emphasis(b);
+    return bands;
+}
+
+/// The mean of the quiet, unvoiced frames. Speech that is voiced throughout has none, and its noise is taken for white.
+std::vector<double> band_noise(const Matrix& bands, const std::vector<bool>& voiced, const std::vector<double>& powers,
+                               Range range, std::size_t filled) {
+    const std::vector<std::size_t> pauses = quiet_frames(voiced, powers, range);
+    if (pauses.size() >= 2) return mean_bands(bands, pauses);
+    return white_under(mean_bands(bands, quiet_frames(std::vector<bool>(voiced.size()), powers, range)), filled);
 }
 
 /// Linear between the bands' centres, after averaging each band with its neighbours.
@@ -133,6 +136,33 @@ void spread_over_bins(const std::vector<double>& bands, Span<double> spectrum) {
         const double place = std::clamp((double(k) + 0.5) / band_width - 0.5, 0.0, band_count - 1.001);
         const auto b = std::size_t(place);
         spectrum[k] = smooth[b] + (place - double(b)) * (smooth[b + 1] - smooth[b]);
+    }
+}
+
+/// Whether the frame and its two neighbours rise above the noise around F1 or around F2 and F3. The two ranges are
+/// judged apart, since hiss can bury the upper and leave a vowel's F1 clear.
+bool stands_out(const Matrix& bands, std::size_t t, Span<const double> noise) {
+    constexpr Range formant_ranges[] = {{1, 5}, {5, 14}};  // in bands: 250 to 1250 Hz, and on to 3500 Hz
+    const Range times = around(t, t + 1, 1, bands.rows());
+    return std::any_of(std::begin(formant_ranges), std::end(formant_ranges), [&](Range range) {
+        double ratios = 0.0;
+        for (std::size_t u = times.first; u < times.stop; ++u) {
+            for (std::size_t b = range.first; b < range.stop; ++b)
+                ratios += bands(u, b) / noise[b * band_width + band_width / 2];
+        }
+        return ratios > least_over_noise * double((times.stop - times.first) * (range.stop - range.first));
+    });
+}
+
+/// Creak falls back to the noise between its pulses, and that is no pause.
+void bridge_gaps(const std::vector<double>& powers, std::vector<Sound>& sounds) {
+    constexpr std::size_t longest_gap = 3;
+    std::optional<std::size_t> last;
+    for (std::size_t t = 0; t < sounds.size(); ++t) {
+        if (powers[t] < dead) last.reset();
+        if (sounds[t] == Sound::pause) continue;
+        if (last && t - *last <= longest_gap + 1) std::fill(&sounds[*last + 1], &sounds[t], Sound::unvoiced);
+        last = t;
     }
 }
 
@@ -148,8 +178,7 @@ Background::Background(const Measurements& frames, std::size_t edge)
     const Matrix bands = band_powers(frames.spectra);
     for (std::size_t k = 0; k < noises_.rows(); ++k) {
         const Range range = around(k * stretch, (k + 1) * stretch, noise_reach, count);
-        spread_over_bins(band_noise(bands, quiet_frames(voiced, powers, range), range, edge / band_width),
-                         noises_.row(k));
+        spread_over_bins(band_noise(bands, voiced, powers, range, edge / band_width), noises_.row(k));
     }
 
     for (std::size_t t = 0; t < count; ++t) {
@@ -157,11 +186,11 @@ Background::Background(const Measurements& frames, std::size_t edge)
         prominence_[t] = powers[t] / *std::max_element(powers.begin() + first, powers.begin() + stop);
         if (voiced[t]) {
             sounds_[t] = Sound::voiced;
-        } else if (powers[t] >= dead && prominence_[t] >= least_prominence &&
-                   powers[t] > least_over_noise * speech_band_power(noise(t))) {
+        } else if (powers[t] >= dead && prominence_[t] >= least_prominence && stands_out(bands, t, noise(t))) {
             sounds_[t] = Sound::unvoiced;
         }
     }
+    bridge_gaps(powers, sounds_);
 }
 
 Span<const double> Background::noise(std::size_t frame) const { return noises_.row(frame / stretch); }

@@ -15,7 +15,7 @@ constexpr double lowest_ceiling = 5300.0;
 constexpr double highest_ceiling = 7600.0;
 constexpr std::size_t ceiling_count = 5;
 constexpr double formant_poles = 10.0, slope_poles = 2.0;
-constexpr double lowest_formant = 180.0;
+constexpr double lowest_formant = 140.0;
 
 Matrix cosine_table(std::size_t edge) {
     std::vector<double> circle(2 * edge);

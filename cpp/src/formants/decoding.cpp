@@ -25,10 +25,12 @@ float square(float x) { return x * x; }
 
 /// For each hypothesis of `to`, the least of arrival + own cost + jump over the hypotheses of `from`.
 Costs propagate(const Evidence& from, const Costs& arrival, const Evidence& to) {
+    // Through a closure or a fricative the formants are hardly seen, and may come out anywhere.
+    const float tie = std::sqrt(std::min(from.weight, to.weight));
+    const float jump[chosen_formants] = {tie * jump_cost[0], tie * jump_cost[1], tie * jump_cost[2]};
     Costs targets[chosen_formants] = {};
     for (std::size_t s = 0; s < to.hypotheses.size(); ++s) {
-        for (std::size_t k = 0; k < chosen_formants; ++k)
-            targets[k][s] = jump_cost[k] * to.hypotheses[s].log_frequencies[k];
+        for (std::size_t k = 0; k < chosen_formants; ++k) targets[k][s] = jump[k] * to.hypotheses[s].log_frequencies[k];
     }
     Costs least;
     least.fill(impossible);
@@ -38,7 +40,7 @@ Costs propagate(const Evidence& from, const Costs& arrival, const Evidence& to) 
         for (std::size_t s = 0; s < max_hypotheses; ++s) {
             float total = so_far;
             for (std::size_t k = 0; k < chosen_formants; ++k)
-                total += std::abs(targets[k][s] - jump_cost[k] * source.log_frequencies[k]);
+                total += std::abs(targets[k][s] - jump[k] * source.log_frequencies[k]);
             least[s] = total < least[s] ? total : least[s];
         }
     }

@@ -10,6 +10,8 @@ namespace {
 /// enough for any language's vowels to lie within about two deviations.
 constexpr float usual[chosen_formants] = {540.0f, 1600.0f, 2800.0f};
 constexpr float deviation[chosen_formants] = {0.5f, 0.5f, 0.25f};
+/// F1 reaches less far up than down: no vowel is much more open than [a].
+constexpr float high_f1_deviation = 0.33f;
 /// Higher voices tend to come from shorter vocal tracts: formants rise with this power of the pitch.
 constexpr float pitch_exponent = 0.25f;
 
@@ -34,7 +36,8 @@ struct Prices {
             const Pole& pole = poles.items[i];
             log_frequency[i] = std::log(pole.frequency);
             for (std::size_t k = 0; k < chosen_formants; ++k) {
-                const float distance = (log_frequency[i] - centres[k]) / deviation[k];
+                const float distance = (log_frequency[i] - centres[k]) /
+                                       (k == 0 && log_frequency[i] > centres[0] ? high_f1_deviation : deviation[k]);
                 taking[i][k] =
                     pole.bandwidth / bandwidth_unit + distance * distance / 2 + buried_cost * pole.noise_share;
             }
