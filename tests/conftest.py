@@ -1,4 +1,21 @@
+from pathlib import Path
+
+import pytest
 from hypothesis import settings
+
+import voxspan as vs
+from signals import WORD_NAMES, spoken
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def vocabulary(in_a_folder_of_its_own):
+    vs.Recognizer(8000).fit(map(spoken, WORD_NAMES), WORD_NAMES).save("words.vox")
+    return Path("words.vox")

@@ -15,24 +15,16 @@ import pytest
 import soundfile
 
 import voxspan as vs
-from signals import WORD_NAMES, spoken
+from commands import COMMAND
+from signals import spoken
 from voxspan import reference
 from voxspan.demo import WORDS
 
-COMMAND = Path(sys.executable).with_name("voxspan")
 LEFT = WORDS / "takes" / "left" / "us-slow.flac"
 PNG = b"\x89PNG"
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder_of_its_own(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def vocabulary():
-    vs.Recognizer(8000).fit(map(spoken, WORD_NAMES), WORD_NAMES).save("words.vox")
-    return Path("words.vox")
+pytestmark = pytest.mark.usefixtures("in_a_folder_of_its_own")
 
 
 def voxspan(*arguments, status=0):
@@ -71,10 +63,10 @@ def test_folders_of_mixed_rates_and_channels_with_stray_files():
     record("takes/a.wav", "stop", "slow", rate=22050)
     record("takes/b/b.wav", "left", "fast", rate=96000, gains=(1, 1, 1))
     record("c.flac", "right", "slow", rate=16000)
-    assert rows("recognize", "words.vox", "c.flac", "takes") == [
-        {"file": "c.flac", "word": "right"},
-        {"file": "takes/a.wav", "word": "stop"},
-        {"file": "takes/b/b.wav", "word": "左"},
+    assert [(row["file"], row["word"]) for row in rows("recognize", "words.vox", "c.flac", "takes")] == [
+        ("c.flac", "right"),
+        ("takes/a.wav", "stop"),
+        ("takes/b/b.wav", "左"),
     ]
 
 
@@ -85,6 +77,46 @@ def test_enrolling_adds_to_the_words_that_are_there():
     voxspan("enroll", "words.vox", "more")
     voxspan("enroll", "words.vox", WORDS / "examples" / "right", "--label", "go right")
     assert vs.Recognizer.load("words.vox").words == {7: 2, "caf\u00e9": 2, "go right": 3}
+
+
+def test_what_is_no_word_is_unknown_in_every_format(vocabulary):
+    soundfile.write("noise.wav", 0.1 * np.random.default_rng(0).standard_normal(8000), 8000)
+    soundfile.write("late.wav", np.pad(spoken("stop"), 8000), 8000)
+    noise, word = rows("recognize", vocabulary, "noise.wav", "late.wav")
+    assert (noise["word"], word["word"]) == (None, "stop")
+    assert noise["confidence"] < 0.5 < word["confidence"]
+    assert [word["start"], word["end"]] == pytest.approx([1, 1 + len(spoken("stop")) / 8000], abs=0.25)
+    lines = voxspan("recognize", vocabulary, "noise.wav", "--format", "csv").stdout.splitlines()
+    assert lines[0] == "file,word,confidence,start,end"
+    assert lines[1].startswith("noise.wav,,")
+    assert "noise.wav  (unknown)" in voxspan("recognize", vocabulary, "noise.wav").stdout
+
+
+def test_sensitivity_is_stored_by_enroll_and_overridden_for_a_run(vocabulary):
+    record("in/left.wav", "left")
+    record("in/stop.wav", "stop")
+    voxspan("enroll", vocabulary, "in/stop.wav", "--label", "stop", "--sensitivity", "0.6")
+    voxspan("enroll", vocabulary, "--sensitivity", "0")
+    assert [row["word"] for row in rows("recognize", vocabulary, "in")] == [None, "stop"]
+    assert [row["word"] for row in rows("recognize", vocabulary, "in", "--sensitivity", "0.5")] == ["left", "stop"]
+
+
+def test_a_counter_example_stops_a_sound_from_counting(vocabulary):
+    recognizer = vs.Recognizer.load(vocabulary)
+    assert recognizer.recognize(vs.load(LEFT)[0]).label == "left"
+    assert "Added 1 counter-example" in voxspan("enroll", vocabulary, LEFT, "--counter-example").stderr
+    assert rows("recognize", vocabulary, LEFT)[0]["word"] is None
+    assert vs.Recognizer.load(vocabulary).words == recognizer.words
+
+
+def test_advice_names_the_new_files_that_it_concerns():
+    clipped = np.pad(20 * spoken("left"), 2000).clip(-1, 1)
+    vs.Recognizer(8000).add(clipped, "left").add_counterexample(spoken("back")).save("words.vox")
+    record("in/left/a-silent.wav", "left", gains=(0,))
+    soundfile.write("in/left/b-fine.wav", np.pad(spoken("left"), 2000), 8000)
+    soundfile.write("in/left/c-loud.wav", clipped, 8000)
+    messages = voxspan("enroll", "words.vox", "in", status=1).stderr.splitlines()
+    assert [line.partition(":")[0] for line in messages if "clipped" in line] == ["in/left/c-loud.wav"]
 
 
 def test_enrolments_at_the_same_time_all_count():
@@ -112,7 +144,7 @@ def test_a_bad_file_is_named_and_does_not_stop_the_rest():
     assert vs.Recognizer.load("words.vox").words == {"left": 1}
 
     found = rows("recognize", "words.vox", "absent.wav", "in/left/short.wav", "in/left/good.wav", status=1)
-    assert found == [{"file": "in/left/good.wav", "word": "left"}]
+    assert [(row["file"], row["word"]) for row in found] == [("in/left/good.wav", "left")]
     assert rows("recognize", "words.vox", "in/left/cancelling.wav", "--channel", "1")[0]["word"] == "left"
 
 
@@ -129,6 +161,14 @@ def test_a_bad_file_is_named_and_does_not_stop_the_rest():
         (["enroll", "words.vox", LEFT, "--label", " "], 1, "--label is empty"),
         (["enroll", "words.vox", LEFT, "absent", "--label", "a"], 1, "absent: No such file"),
         (["enroll", "absent/words.vox", LEFT, "--label", "a"], 1, "absent: No such file"),
+        (["enroll", "words.vox"], 2, "give FILE_OR_FOLDER... or --microphone"),
+        (["enroll", "words.vox", LEFT, "--label", "a", "--counter-example"], 2, "takes no --label"),
+        (["enroll", "words.vox", LEFT, "--label", "a", "--sensitivity", "nan"], 2, "not from 0 to 1"),
+        (["enroll", "words.vox", "--label", "a", "--sensitivity", "1"], 1, "has no word 'a'"),
+        (["enroll", "words.vox", "--microphone"], 2, "needs --label"),
+        (["listen", "words.vox"], 2, "give one of"),
+        (["listen", "words.vox", LEFT, "--rate", "8000"], 2, "describe bare PCM"),
+        (["listen", "words.vox", LEFT, "--save", "words.vox"], 1, "words.vox: File exists"),
         (["trajectories", LEFT, "--max-angle", "45"], 1, "max_angle must be above 0 and below 45"),
         (["trajectories", LEFT, "--frame-length", "9000"], 1, "us-slow.flac is too short"),
         (["trajectories", LEFT, "--plot", "absent/a.png"], 1, "absent/a.png: No such file"),
@@ -152,8 +192,8 @@ def test_labels_stay_text_in_a_spreadsheet_and_on_a_terminal():
     label = '=SUM(1,2) "[red]" \x1b[2J'
     voxspan("enroll", "words.vox", LEFT, "--label", label)
     table = list(csv.reader(io.StringIO(voxspan("recognize", "words.vox", LEFT, "--format", "csv").stdout)))
-    assert table == [["file", "word"], [str(LEFT), f"'{label}"]]
-    assert voxspan("recognize", "words.vox", LEFT).stdout.endswith('=SUM(1,2) "[red]" \\x1b[2J\n')
+    assert [row[:2] for row in table] == [["file", "word"], [str(LEFT), f"'{label}"]]
+    assert '=SUM(1,2) "[red]" \\x1b[2J ' in voxspan("recognize", "words.vox", LEFT).stdout
     assert rows("recognize", "words.vox", LEFT)[0]["word"] == label
 
 

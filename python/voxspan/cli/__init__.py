@@ -7,13 +7,15 @@ from typing import Annotated
 
 import typer
 
-from . import demo, formants, trajectories, words
+from . import demo, formants, listen, microphone, trajectories, words
 from .messages import USER_ERRORS, complain, describe
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(demo.demo)
 app.command()(words.enroll)
 app.command()(words.recognize)
+app.command()(listen.listen)
+app.command()(microphone.microphones)
 app.command()(trajectories.trajectories)
 app.command()(formants.formants)
 

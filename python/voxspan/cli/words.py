@@ -1,114 +1,195 @@
 """`voxspan enroll` and `voxspan recognize`."""
 
-import fcntl
-import os
-import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from .._checks import Label
+from .._checks import as_label
 from ..audio import load
 from ..recognizer import Recognizer
+from ..spotter import Match
 from .batch import Batch, ChannelOption, ThreadsOption, about
 from .messages import counted, tell
+from .microphone import DeviceOption, choose
 from .output import Format, FormatOption, print_rows
+from .takes import FAULTS, prompt_for_takes
+from .vocabulary import (
+    SensitivityOption,
+    VocabularyArgument,
+    add_example,
+    check_sensitivity,
+    editing,
+    figures,
+    label_for,
+    load_words,
+)
 
-# A new vocabulary stores its examples at this rate, which holds all that matters of speech.
-_VOCABULARY_RATE = 16000
-
-VocabularyArgument = Annotated[Path, typer.Argument(metavar="WORDS.vox", help="The vocabulary file.")]
-SourcesArgument = Annotated[
-    list[Path], typer.Argument(metavar="FILE_OR_FOLDER...", help="Recordings of one word each.")
-]
+_SOURCES = typer.Argument(metavar="FILE_OR_FOLDER...", help="Recordings of one word each.")
 
 
 def enroll(
     vocabulary: VocabularyArgument,
-    sources: SourcesArgument,
+    sources: Annotated[list[Path] | None, _SOURCES] = None,
     label: Annotated[str | None, typer.Option(help="The word that all the recordings say.")] = None,
+    counter_example: Annotated[
+        bool, typer.Option("--counter-example", help="The recordings are of things that must not count as a word.")
+    ] = False,
+    sensitivity: Annotated[
+        float | None,
+        typer.Option(
+            callback=check_sensitivity,
+            help="From 0 to 1; higher accepts more. It is stored for the word in --label, or else for all words.",
+        ),
+    ] = None,
+    microphone: Annotated[bool, typer.Option("--microphone", help="Prompt for takes, and record them.")] = False,
+    device: DeviceOption = None,
+    takes: Annotated[int, typer.Option(min=1, help="How many takes to record.")] = 3,
+    seconds: Annotated[float, typer.Option(min=0.5, max=10, help="How long to record each take for.")] = 3.0,
     channel: ChannelOption = None,
     threads: ThreadsOption = None,
 ) -> None:
     """Add examples of words to a vocabulary, which is created if it does not exist.
 
-    Give a folder laid out as FOLDER/WORD/take.wav, or files and folders with --label.
+    Give a folder laid out as FOLDER/WORD/take.wav; or files, folders or --microphone, with --label or
+    --counter-example. With no recordings, --sensitivity changes only that setting.
     """
+    microphone = microphone or device is not None
     if label is not None and not label.strip():
         raise ValueError("--label is empty")
-    batch = Batch(threads)
-    names = _name_examples(batch, sources, label)
-    with _locked(vocabulary):
-        recognizer = Recognizer.load(vocabulary) if vocabulary.exists() else Recognizer(_VOCABULARY_RATE)
-        known: dict[str, Label] = {_normal(str(word)): word for word in recognizer.words}
-        added = 0
-        for path, (x, _) in batch.run(lambda p: load(p, recognizer.sample_rate, channel), list(names), "Enrolling"):
-            try:
-                with about(path, "signal"):
-                    recognizer.add(x, known.get(names[path], names[path]))
-                added += 1
-            except ValueError as error:
-                batch.fail(str(error))
-        if added:
-            recognizer.save(vocabulary)
-            total = f"{counted(sum(recognizer.words.values()), 'example')} of {counted(len(recognizer.words), 'word')}"
-            tell(f"Added {counted(added, 'example')}; {vocabulary} now has {total}.")
-    batch.exit()
+    if label is not None and counter_example:
+        raise typer.BadParameter("a counter-example is no word, so it takes no --label")
+    if microphone and sources:
+        raise typer.BadParameter("give recordings or --microphone, not both")
+    if microphone and label is None and not counter_example:
+        raise typer.BadParameter("--microphone needs --label WORD or --counter-example")
+
+    if microphone:
+        _enroll_takes(vocabulary, label, sensitivity, device, channel, takes, seconds)
+    elif sources:
+        batch = Batch(threads)
+        words = _name_examples(batch, sources, label, counter_example)
+        _enroll_files(vocabulary, words, label, sensitivity, batch, channel)
+        batch.exit()
+    elif sensitivity is not None and not counter_example:
+        vocabulary.stat()  # a setting is no reason to create a vocabulary
+        with editing(vocabulary) as recognizer:
+            _save(recognizer, vocabulary, label, sensitivity)
+        tell(f"The sensitivity of {vocabulary if label is None else repr(label)} is now {sensitivity:g}.")
+    else:
+        raise typer.BadParameter("give FILE_OR_FOLDER... or --microphone")
 
 
 def recognize(
     vocabulary: VocabularyArgument,
-    sources: SourcesArgument,
+    sources: Annotated[list[Path], _SOURCES],
+    sensitivity: SensitivityOption = None,
     channel: ChannelOption = None,
     threads: ThreadsOption = None,
     style: FormatOption = Format.table,
 ) -> None:
-    """Print the nearest enrolled word for each recording."""
-    recognizer = Recognizer.load(vocabulary)
-    if not recognizer.words:
-        raise ValueError(f"{vocabulary} has no words; add some with: voxspan enroll")
+    """Print the enrolled word that each recording holds, or that it is unknown."""
+    recognizer = load_words(vocabulary, sensitivity)
 
-    def nearest(path: Path) -> Label:
+    def match_of(path: Path) -> Match:
         x, _ = load(path, recognizer.sample_rate, channel)
-        with about(path, "signals[0]"):
-            return recognizer.predict([x])[0]
+        with about(path, "x"):
+            return recognizer.recognize(x)
 
     batch = Batch(threads)
     paths = [path for source in sources for path in batch.find(source)]
-    rows = [(str(path), word) for path, word in batch.run(nearest, paths, "Recognising")]
-    print_rows(("file", "word"), rows, style)
+    unknown: Any = "(unknown)" if style is Format.table else None
+    rows = [
+        (str(path), unknown if match.label is None else match.label, *figures(match).values())
+        for path, match in batch.run(match_of, paths, "Recognising")
+    ]
+    print_rows(("file", "word", "confidence", "start", "end"), rows, style)
     batch.exit()
 
 
-def _name_examples(batch: Batch, sources: list[Path], label: str | None) -> dict[Path, str]:
-    """Each file with its word: `label`, or else the name of the folder just inside the source."""
-    names = {}
+def _name_examples(batch: Batch, sources: list[Path], label: str | None, counter: bool) -> dict[Path, str | None]:
+    """Each file with its word: `label`, None for a counter-example, or the folder just inside the source."""
+    words: dict[Path, str | None] = {}
     for source in sources:
         source.stat()  # a mistyped source should stop the command before anything is enrolled twice
         for path in batch.find(source):
             inside = path.relative_to(source).parts
-            if label is None and len(inside) < 2:
-                batch.fail(f"{path}: its word is not known; give --label, or a folder laid out as FOLDER/WORD/take.wav")
+            if counter or label is not None:
+                words[path] = label
+            elif len(inside) > 1:
+                words[path] = inside[0]
             else:
-                names[path] = _normal(label or inside[0])
-    return names
+                batch.fail(f"{path}: its word is not known; give --label, or a folder laid out as FOLDER/WORD/take.wav")
+    return words
 
 
-def _normal(word: str) -> str:
-    """One spelling for accented letters, which file systems and keyboards encode differently."""
-    return unicodedata.normalize("NFC", word)
+def _enroll_files(
+    vocabulary: Path,
+    words: dict[Path, str | None],
+    label: str | None,
+    sensitivity: float | None,
+    batch: Batch,
+    channel: int | None,
+) -> None:
+    added = {}
+    with editing(vocabulary) as recognizer:
+        for path, (x, _) in batch.run(lambda p: load(p, recognizer.sample_rate, channel), list(words), "Enrolling"):
+            try:
+                with about(path, "signal"):
+                    added[add_example(recognizer, x, words[path])] = str(path)
+            except ValueError as error:
+                batch.fail(str(error))
+        if added:
+            _save(recognizer, vocabulary, label, sensitivity)
+    _summarize(recognizer, vocabulary, added, counter=None in words.values())
 
 
-@contextmanager
-def _locked(vocabulary: Path) -> Iterator[None]:
-    """Make enrolments in one folder take turns, so that none overwrites what another has just added."""
-    folder = os.open(vocabulary.resolve().parent, os.O_RDONLY)
+def _enroll_takes(
+    vocabulary: Path,
+    word: str | None,
+    sensitivity: float | None,
+    device: str | None,
+    channel: int | None,
+    count: int,
+    seconds: float,
+) -> None:
+    """Each take is saved as it is made, so stopping loses none, and no other enrolment waits for the speaker."""
+    if word is not None:
+        as_label(word, "--label")
+    with editing(vocabulary) as recognizer:
+        rate = recognizer.sample_rate
+    added: dict[int, str] = {}
     try:
-        with suppress(OSError):  # network file systems may not lock folders
-            fcntl.flock(folder, fcntl.LOCK_EX)
-        yield
+        for x in prompt_for_takes(choose(device), channel, word, count, seconds, rate):
+            with editing(vocabulary) as recognizer:
+                index = add_example(recognizer, x, word)
+                _save(recognizer, vocabulary, word, sensitivity)
+            added[index] = f"Take {len(added) + 1}"
     finally:
-        os.close(folder)
+        _summarize(recognizer, vocabulary, added, counter=word is None, already_told=FAULTS)
+
+
+def _save(recognizer: Recognizer, vocabulary: Path, word: str | None, sensitivity: float | None) -> None:
+    """Write the vocabulary, with any new sensitivity: that of `word`, or the overall one."""
+    if sensitivity is not None:
+        label = None if word is None else label_for(recognizer, word)
+        if label is not None and label not in recognizer.words:
+            raise ValueError(f"{vocabulary} has no word '{word}'")
+        recognizer.set_sensitivity(sensitivity, label)
+    recognizer.save(vocabulary)
+
+
+def _summarize(
+    recognizer: Recognizer, vocabulary: Path, added: dict[int, str], counter: bool, already_told: Collection[str] = ()
+) -> None:
+    """Say what was added, and pass on the advice about it. `added` has a name for the index of each new example."""
+    if not added:
+        return
+    total = f"{counted(sum(recognizer.words.values()), 'example')} of {counted(len(recognizer.words), 'word')}"
+    if recognizer.counterexamples:
+        total += f" and {counted(recognizer.counterexamples, 'counter-example')}"
+    tell(f"Added {counted(len(added), 'counter-example' if counter else 'example')}; {vocabulary} now has {total}.")
+    for advice in recognizer.advice():
+        if advice.example in added and advice.kind not in already_told:
+            tell(f"{added[advice.example]}: {advice.message}")

@@ -1,0 +1,173 @@
+"""PCM audio from a pipe, bare or under a WAV header, decoded as soon as it arrives.
+
+libsndfile cannot serve here: it waits for whole blocks, and stops at the length that a recorder had to make up.
+"""
+
+import math
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from io import BufferedIOBase
+
+import numpy as np
+
+from .._checks import Floats, as_signal
+from .messages import counted, tell
+from .sources import Source
+
+
+class Encoding(str, Enum):
+    """How a sample is stored. All are little-endian."""
+
+    u8 = "u8"
+    s16 = "s16"
+    s24 = "s24"
+    s24in32 = "s24in32"
+    s32 = "s32"
+    f32 = "f32"
+    f64 = "f64"
+
+
+_INTEGER, _FLOAT, _EXTENSIBLE = 1, 3, 0xFFFE  # WAV's format tags
+
+# Each encoding's format tag, bits of a sample and bytes that it takes up.
+_FORMATS = {
+    Encoding.u8: (_INTEGER, 8, 1),
+    Encoding.s16: (_INTEGER, 16, 2),
+    Encoding.s24: (_INTEGER, 24, 3),
+    Encoding.s24in32: (_INTEGER, 24, 4),
+    Encoding.s32: (_INTEGER, 32, 4),
+    Encoding.f32: (_FLOAT, 32, 4),
+    Encoding.f64: (_FLOAT, 64, 8),
+}
+
+_WAV_MAGIC = (b"RIFF", b"RF64")
+_OTHER_MAGIC = (
+    b"fLaC",
+    b"OggS",
+    b"ID3\3",
+    b"ID3\4",
+    b"FORM",
+    b".snd",
+    b"RIFX",
+    b"riff",
+    b"caff",
+    b"NIST",
+    b"\x1aE\xdf\xa3",
+)
+# A program that cannot know the length states 0, or about 2 or 4 GiB.
+_MADE_UP_LENGTH = 0x7FF00000
+_MOST_BYTES = 2**16
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What it takes to read interleaved samples."""
+
+    rate: int
+    encoding: Encoding
+    channels: int
+
+    def __str__(self) -> str:
+        return f"{self.rate} Hz, {self.encoding.value}, {counted(self.channels, 'channel')}"
+
+
+def read_stream(stream: BufferedIOBase, name: str, bare: Layout, stated: bool, channel: int | None) -> Source:
+    """Wait for a stream to begin, and work out how to read it.
+
+    Args:
+        stream: WAV or bare samples. It need not be seekable.
+        name: What to call it in messages.
+        bare: The layout, if there is no header.
+        stated: Whether the user gave any of that layout.
+        channel: The channel to take; by default the average of all.
+    """
+    head = stream.read(12)
+    if not head:
+        raise ValueError(f"{name} is empty")
+    if head[:4] in _OTHER_MAGIC or head[4:8] == b"ftyp":
+        raise ValueError(f"{name} must be WAV or bare PCM; give audio in any other format as a file")
+    if head[:4] in _WAV_MAGIC:
+        sections = _wav_sections(stream, name)
+        layout, length = next(sections)
+        if stated:
+            tell(f"{name} has a WAV header, which overrides the options: {layout}.")
+        pieces = _wav_pieces(stream, name, layout, length, sections)
+    else:
+        layout, pieces = bare, _pieces(stream, math.inf, head)
+        tell(f"{name} has no header, so it is read as {layout}; --rate, --encoding and --channels set these.")
+    if channel is not None and channel >= layout.channels:
+        raise ValueError(f"--channel must be below {layout.channels}, the number of channels in {name}, not {channel}")
+    return Source(name, layout.rate, _blocks(pieces, name, layout, channel))
+
+
+def _pieces(stream: BufferedIOBase, length: float, head: bytes = b"") -> Iterator[bytes]:
+    """`head`, then up to `length` bytes, in whatever pieces they come."""
+    yield head
+    while length and (piece := stream.read1(int(min(length, _MOST_BYTES)))):
+        length -= len(piece)
+        yield piece
+
+
+def _wav_sections(stream: BufferedIOBase, name: str) -> Iterator[tuple[Layout, float]]:
+    """The layout and length in bytes of each data chunk, which the caller reads before it asks for the next."""
+    layout, found = None, False
+    while len(header := stream.read(8)) == 8:
+        kind, length = struct.unpack("<4sI", header)
+        if kind == b"data" and layout:
+            found = True
+            yield layout, length if 0 < length < _MADE_UP_LENGTH else math.inf
+        elif kind == b"fmt " and 16 <= length <= _MOST_BYTES:
+            layout = _wav_layout(stream.read(length), name)
+        else:
+            length = 4 if kind in _WAV_MAGIC else length  # the next file of `cat *.wav`
+            for _ in _pieces(stream, length):
+                pass
+        stream.read(length % 2)  # chunks are padded to an even length
+    if not found:
+        raise ValueError(f"{name} has a WAV header that is damaged or cut short")
+
+
+def _wav_layout(chunk: bytes, name: str) -> Layout:
+    tag, channels, rate, _, frame_bytes, bits, subformat = struct.unpack_from("<HHIIHH8xH", chunk.ljust(26, b"\0"))
+    if not channels or not bits:
+        raise ValueError(f"{name} has a WAV header that is damaged or cut short")
+    for encoding, known in _FORMATS.items():
+        if known == (subformat if tag == _EXTENSIBLE else tag, bits, frame_bytes / channels):
+            return Layout(rate, encoding, channels)
+    raise ValueError(f"{name} is WAV, but not integer or floating-point PCM; give it as a file")
+
+
+def _wav_pieces(
+    stream: BufferedIOBase, name: str, layout: Layout, length: float, later: Iterator[tuple[Layout, float]]
+) -> Iterator[bytes]:
+    yield from _pieces(stream, length)
+    for other, length in later:
+        if other != layout:
+            raise ValueError(f"{name} changes from {layout} to {other}")
+        yield from _pieces(stream, length)
+
+
+def _blocks(pieces: Iterator[bytes], name: str, layout: Layout, channel: int | None) -> Iterator[Floats]:
+    """One channel of every whole frame. A piece may end in the middle of a frame, or of a sample."""
+    frame_bytes = layout.channels * _FORMATS[layout.encoding][2]
+    held = b""
+    for piece in pieces:
+        held += piece
+        if whole := len(held) - len(held) % frame_bytes:
+            frames = _decode(held[:whole], name, layout.encoding).reshape(-1, layout.channels)
+            held = held[whole:]
+            yield frames.mean(axis=1) if channel is None else frames[:, channel]
+
+
+def _decode(data: bytes, name: str, encoding: Encoding) -> Floats:
+    tag, bits, width = _FORMATS[encoding]
+    if bits == 24:  # NumPy has no such type, so the three bytes become the top of an int32
+        wide = np.zeros((len(data) // width, 4), np.uint8)
+        wide[:, 1:] = np.frombuffer(data, np.uint8).reshape(-1, width)[:, :3]
+        return as_signal(wide.view("<i4")[:, 0], name)
+    samples = np.frombuffer(data, f"<{'f' if tag == _FLOAT else 'u' if bits == 8 else 'i'}{width}")
+    if not np.isfinite(samples).all():
+        raise ValueError(f"{name} holds NaN or infinite samples; is it really {encoding.value}?")
+    return as_signal(samples, name)

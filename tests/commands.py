@@ -1,0 +1,45 @@
+"""Running the `voxspan` command as a user does."""
+
+import json
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from signals import spoken
+
+COMMAND = Path(sys.executable).with_name("voxspan")
+SAID = ["left", "stop", "forward"]
+
+
+def speech(rate, words=SAID, tail=0.8):
+    """Words between pauses, over faint noise, with the time of the middle of each."""
+    parts, middles = [], []
+    for word in words:
+        parts += [np.zeros(round(0.8 * rate)), spoken(word, rate=rate)]
+        middles.append((sum(map(len, parts)) - len(parts[-1]) / 2) / rate)
+    x = np.concatenate([*parts, np.zeros(round(tail * rate))])
+    return 0.6 * x / np.abs(x).max() + 0.002 * np.random.default_rng(0).standard_normal(len(x)), middles
+
+
+def events_in(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def assert_heard(events, middles, words=SAID):
+    assert [event["word"] for event in events] == words
+    for event, middle in zip(events, middles, strict=True):
+        assert middle - 0.5 < event["start"] < middle < event["end"] < middle + 0.5
+
+
+@contextmanager
+def running(*command, **options):
+    """A process with pipes all round, which does not outlive the test."""
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, **{**pipes, **options}) as run:
+        try:
+            yield run
+        finally:
+            run.kill()
