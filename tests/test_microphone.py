@@ -171,14 +171,23 @@ def test_muting_loss_and_unplugging_are_reported_and_the_last_word_is_kept(simul
 
 
 def test_silent_and_faulty_takes_are_asked_for_again_unless_kept(simulated, monkeypatch, capsys):
-    good = speech(16000, ["stop"], tail=2)[0]
+    good = speech(48000, ["stop"], tail=2)[0]
     clipped = (10 * good).clip(-1, 1)
     simulated.sounds = [0 * good, clipped, good, clipped]
     monkeypatch.setattr(sys, "stdin", io.StringIO("\n" + "\n\n" + "\n" + "\ny\n"))
-    call("enroll", "new.vox", "--device", "Headset", "--label", "halt", "--takes", "2")
+    call("enroll", "new.vox", "--microphone", "--label", "halt", "--takes", "2")
     messages = capsys.readouterr().err
     assert [messages.count(text) for text in ("Take 1 of 2", "Take 2 of 2", "is silent", "clipped")] == [3, 1, 1, 2]
     assert [a.example for a in vs.Recognizer.load("new.vox").advice() if a.kind == "clipped"] == [1]
+
+
+def test_a_take_of_the_room_alone_is_not_enrolled(simulated, monkeypatch, capsys):
+    simulated.sounds = [0.01 * np.random.default_rng(0).standard_normal(3 * 48000)]
+    monkeypatch.setattr(sys, "stdin", io.StringIO("\n\n"))
+    with pytest.raises(ValueError, match="ended before the last take"):
+        call("enroll", "new.vox", "--microphone", "--label", "halt")
+    assert "Nothing in this take stands out" in capsys.readouterr().err
+    assert not Path("new.vox").exists()
 
 
 def test_counter_examples_are_recorded_and_kept_when_the_input_ends(simulated, monkeypatch):

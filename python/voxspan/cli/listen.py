@@ -29,7 +29,7 @@ _LONGEST_PUSH = 0.5  # seconds; Ctrl-C and a closed pipe are noticed between pus
 def listen(
     vocabulary: VocabularyArgument,
     file: Annotated[
-        str | None, typer.Argument(metavar="[FILE | -]", help="A recording, or - for WAV or PCM on standard input.")
+        str | None, typer.Argument(metavar="FILE | -", help="A recording, or - for WAV or PCM on standard input.")
     ] = None,
     microphone: Annotated[bool, typer.Option("--microphone", help="Listen to a microphone until Ctrl-C.")] = False,
     device: DeviceOption = None,
@@ -57,6 +57,8 @@ def listen(
     stated = any(option is not None for option in (rate, encoding, channels))
     if stated and not piped:
         raise typer.BadParameter("--rate, --encoding and --channels describe bare PCM on standard input")
+    if sys.stdout is None:
+        raise ValueError("standard output is closed")
     recognizer = load_words(vocabulary, sensitivity)
     with ExitStack() as stack:
         if file is None:

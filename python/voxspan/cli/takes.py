@@ -53,9 +53,20 @@ def _is_kept(x: Floats, word: str | None, rate: int) -> bool:
         tell(f"{str(error).replace('signal', 'That take', 1)}. Check the microphone, and try again.")
         return False
     faults = [advice.message for advice in trial.advice() if advice.kind in FAULTS]
+    if word is not None and _is_steady(x, rate):
+        faults = ["Nothing in this take stands out from the background; speak up, or choose another --device."]
     for fault in faults:
         tell(fault)
     return not faults or _ask("Keep it anyway? [y/N]").strip().lower() in ("y", "yes")
+
+
+def _is_steady(x: Floats, rate: int) -> bool:
+    """Whether no twentieth of a second is 6 dB above the quiet ones. Enrolled, such a take would match the room."""
+    size = rate // 20
+    spectra = np.fft.rfft(x[: len(x) // size * size].reshape(-1, size) * np.hanning(size))
+    hertz = np.fft.rfftfreq(size, 1 / rate)
+    powers = np.sum(np.abs(spectra[:, (hertz > 300) & (hertz < 3500)]) ** 2, axis=1)  # above rumble, below hiss
+    return bool(powers.max() < 4 * np.quantile(powers, 0.2))
 
 
 def _ask(prompt: str) -> str:

@@ -26,12 +26,12 @@ from .vocabulary import (
     load_words,
 )
 
-_SOURCES = typer.Argument(metavar="FILE_OR_FOLDER...", help="Recordings of one word each.")
+_SOURCES_HELP = "Recordings of one word each."
 
 
 def enroll(
     vocabulary: VocabularyArgument,
-    sources: Annotated[list[Path] | None, _SOURCES] = None,
+    sources: Annotated[list[Path] | None, typer.Argument(metavar="FILE_OR_FOLDER", help=_SOURCES_HELP)] = None,
     label: Annotated[str | None, typer.Option(help="The word that all the recordings say.")] = None,
     counter_example: Annotated[
         bool, typer.Option("--counter-example", help="The recordings are of things that must not count as a word.")
@@ -83,7 +83,7 @@ def enroll(
 
 def recognize(
     vocabulary: VocabularyArgument,
-    sources: Annotated[list[Path], _SOURCES],
+    sources: Annotated[list[Path], typer.Argument(metavar="FILE_OR_FOLDER...", help=_SOURCES_HELP)],
     sensitivity: SensitivityOption = None,
     channel: ChannelOption = None,
     threads: ThreadsOption = None,
