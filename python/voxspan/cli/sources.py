@@ -1,11 +1,12 @@
 """What the spotter listens to: one channel of audio that arrives in blocks."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from .._checks import Floats
-from ..audio import load
+from ..audio import read_blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,7 @@ class Source:
 
 
 def read_file(path: Path, channel: int | None) -> Source:
-    """An audio file, at its own rate."""
-    x, rate = load(path, channel=channel)
-    return Source(str(path), rate, iter([x]))
+    """An audio file, at its own rate and a few megabytes at a time."""
+    blocks = read_blocks(path, channel)
+    first, rate = next(blocks)
+    return Source(str(path), rate, itertools.chain([first], (block for block, _ in blocks)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -99,7 +99,7 @@ def recognize(
 
     batch = Batch(threads)
     paths = [path for source in sources for path in batch.find(source)]
-    unknown: Any = "(unknown)" if style is Format.table else None
+    unknown = "(unknown)" if style is Format.table else None
     rows = [
         (str(path), unknown if match.label is None else match.label, *figures(match).values())
         for path, match in batch.run(match_of, paths, "Recognising")
