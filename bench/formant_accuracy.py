@@ -18,8 +18,8 @@ import parselmouth
 import voxspan as vs
 
 POINTS = np.arange(20, 90, 10)
-# The ceilings that Praat's manual advises, by the first letter of a token's name.
-CEILINGS = {"m": 5000, "w": 5500, "b": 8000, "g": 8000}
+# Ceilings for men, women, boys and girls, by the first letter of a token's name. The children are 10 to 12 years old.
+CEILINGS = {"m": 5000, "w": 5750, "b": 6250, "g": 6500}
 
 
 @dataclass(frozen=True)

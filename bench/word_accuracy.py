@@ -7,15 +7,18 @@ Each speaker's takes serve in turn as the examples, and all of that speaker's ot
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from scipy.signal import lfilter
 
 import speech
 import voxspan as vs
 from words import MfccDtw
 
 Noise = Callable[[int, np.random.Generator], np.ndarray]
+Spoiler = Callable[[np.ndarray, np.random.Generator], np.ndarray]  # of an example
 
 METHODS = {
     "`Recognizer`": lambda task: vs.Recognizer(task.rate).fit(task.examples, range(len(task.examples))),
@@ -35,26 +38,40 @@ def recorded(folder: Path, rate: int) -> Noise:
 
     def draw(length: int, random: np.random.Generator) -> np.ndarray:
         source = sources[random.integers(len(sources))]
-        return source[random.integers(len(source) - length) :][:length]
+        return np.resize(np.roll(source, random.integers(len(source))), length)
 
     return draw
 
 
-def row(speakers: list[speech.Takes], rate: int, draws: int, noise: Noise | None = None, snr: float = 0) -> list[float]:
-    """Each method's percentage of right answers. The noise is `snr` dB below the whole query."""
-    random = np.random.default_rng(1)
+def mix(x: np.ndarray, noise: Noise | None, snr: float, random: np.random.Generator) -> np.ndarray:
+    """Add noise that is `snr` dB below the whole of `x`."""
+    if noise is None:
+        return x
+    n = noise(len(x), random)
+    return x + n * (x.std() / n.std() * 10 ** (-snr / 20))
 
-    def mix(x: np.ndarray) -> np.ndarray:
-        if noise is None:
-            return x
-        n = noise(len(x), random)
-        return x + n * (x.std() / n.std() * 10 ** (-snr / 20))
+
+def row(
+    speakers: list[speech.Takes],
+    rate: int,
+    draws: int,
+    noise: Noise | None = None,
+    snr: float = 0,
+    spoil: Spoiler | None = None,
+) -> list[float]:
+    """Each method's percentage of right answers."""
+    random = np.random.default_rng(1)
 
     right = []
     for words in speakers:
         for draw in range(draws):
             task = speech.split(words, rate, draw)
-            queries, truth = [mix(x) for x in task.queries], np.repeat(range(len(words)), len(words[0]) - 1)
+            if spoil:
+                task = replace(task, examples=[spoil(x, random) for x in task.examples])
+            queries, truth = (
+                [mix(x, noise, snr, random) for x in task.queries],
+                np.repeat(range(len(words)), len(words[0]) - 1),
+            )
             right.append([np.mean(make(task).predict(queries) == truth) for make in METHODS.values()])
     return list(100 * np.mean(right, axis=0))
 
@@ -71,6 +88,23 @@ def main(data: Path) -> None:
             for kind in ("steady", "babble", "clatter")
         },
     }
+    noisy = recorded(data / "noise" / "steady", 16000)
+    conditions["Commands, examples in steady noise 5 dB"] = (
+        commands,
+        16000,
+        2,
+        None,
+        0,
+        lambda x, random: mix(x, noisy, 5, random),
+    )
+    conditions["Commands, examples from another microphone"] = (
+        commands,
+        16000,
+        2,
+        None,
+        0,
+        lambda x, _: lfilter([1, -0.8], [1, -0.9, 0.4], x),
+    )
     print(f"| % right | {' | '.join(METHODS)} |\n|---|{'--:|' * len(METHODS)}")
     for name, condition in conditions.items():
         print(f"| {name} | {' | '.join(f'{value:.1f}' for value in row(*condition))} |", flush=True)

@@ -182,6 +182,13 @@ def test_a_mistake_gets_one_line_and_changes_nothing(vocabulary, arguments, stat
     assert vocabulary.read_bytes() == before
 
 
+def test_a_word_with_no_usable_file_is_reported():
+    record("in/left/a.wav", "left")
+    Path("in/right").mkdir()
+    Path("in/right/a.amr").touch()
+    assert "in/right: this word has no audio file" in voxspan("enroll", "words.vox", "in", status=1).stderr
+
+
 def test_enroll_does_not_overwrite_another_kind_of_file():
     shutil.copy(LEFT, "take.flac")
     voxspan("enroll", "take.flac", LEFT, "--label", "left", status=1)

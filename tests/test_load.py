@@ -1,5 +1,6 @@
 import io
 import os
+import struct
 import sys
 import threading
 import wave
@@ -104,6 +105,23 @@ def test_a_file_that_was_streamed_and_states_no_length_is_read_to_its_end(tmp_pa
     encode(pipe := Pipe(), codec, [x], container, **options)
     (tmp_path / f"a.{container}").write_bytes(pipe.contents)
     assert len(x) <= len(vs.load(tmp_path / f"a.{container}")[0]) < len(x) + 4000
+
+
+def test_many_channels_in_an_unusual_order(tmp_path):
+    gains = np.arange(1, 9) / 8
+    soundfile.write(tmp_path / "a.caf", np.outer(tone(), gains), 16000)
+    contents = (tmp_path / "a.caf").read_bytes()
+    # A channel chunk with the layout tag MPEG_7_1_C goes after the 52 bytes of header and description.
+    chunk = b"chan" + struct.pack(">qIII", 12, 128 << 16 | 8, 0, 0)
+    for channel in range(8):
+        x, _ = vs.load(io.BytesIO(contents[:52] + chunk + contents[52:]), channel=channel)
+        np.testing.assert_allclose(x, gains[channel] * tone(), atol=1e-4)
+
+
+def test_flac_inside_ogg_is_refused_by_name(tmp_path):
+    encode(str(tmp_path / "a.ogg"), "flac", [tone(48000)], "ogg")
+    with pytest.raises(ValueError, match="FLAC inside Ogg"):
+        vs.load(tmp_path / "a.ogg")
 
 
 def test_a_recording_longer_than_one_block_is_whole():

@@ -72,6 +72,12 @@ def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
         with av.open(file, "r", container_options=containers, metadata_errors="ignore") as container:
             if not container.streams.audio:
                 raise ValueError("it has no audio track")
+            decoder = container.streams.audio[0].codec_context
+            if decoder is None:
+                raise _unreadable("its codec is unknown")
+            if decoder.channels > 2:
+                # Only their number matters here, and PyAV 17 corrupts memory on channels in an unusual order.
+                decoder.layout = f"{decoder.channels} channels"
             to_doubles = av.AudioResampler("dbl", frame_size=_MEDIA_BLOCK_FRAMES)
             for frame in itertools.chain(container.decode(audio=0), [None]):  # None flushes
                 for block in to_doubles.resample(frame):

@@ -121,6 +121,11 @@ def _name_examples(batch: Batch, sources: list[Path], label: str | None, counter
                 words[path] = inside[0]
             else:
                 batch.fail(f"{path}: its word is not known; give --label, or a folder laid out as FOLDER/WORD/take.wav")
+        if source.is_dir() and not counter and label is None:
+            found = set(words.values())
+            for folder in sorted(source.iterdir()):
+                if found and folder.is_dir() and folder.name[0] != "." and folder.name not in found:
+                    batch.fail(f"{folder}: this word has no audio file of a known format")
     return words
 
 

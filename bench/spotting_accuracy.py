@@ -1,0 +1,86 @@
+"""The spotter's hits against false acceptances, as the sensitivity varies.
+
+    python bench/spotting_accuracy.py DATA_FOLDER OUT.png
+
+Five of a speaker's twenty words are enrolled, with three takes each. The stream holds the three other takes of all
+twenty. A hit is exactly one event with the right label. Two choices of five words are tried for each speaker.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from scipy.signal import lfilter
+
+import speech
+import voxspan as vs
+from voxspan import plot
+from word_accuracy import mix, recorded
+
+RATE = 16000
+SENSITIVITIES = (0.1, 0.3, 0.5, 0.7, 0.9)
+
+
+def outcomes(recognizer: vs.Recognizer, takes: list[tuple[int, np.ndarray]], stream: np.ndarray) -> tuple[float, float]:
+    """The percentages of enrolled takes that are hits, and of other takes that give any event."""
+    edges = np.cumsum([len(x) for _, x in takes]) / RATE
+    spotter = recognizer.spotter()
+    heard: list[list[object]] = [[] for _ in takes]
+    for event in spotter.push(stream) + spotter.flush():
+        heard[np.searchsorted(edges, (event.start + event.end) / 2)].append(event.label)
+    results = [(word, labels) for (word, _), labels in zip(takes, heard, strict=True)]
+    hits = [labels == [word] for word, labels in results if word in recognizer.words]
+    return 100 * np.mean(hits), 100 * np.mean(
+        [bool(labels) for word, labels in results if word not in recognizer.words]
+    )
+
+
+def main(data: Path, picture: Path) -> None:
+    """Print the figures at the default sensitivity, and draw the curves."""
+    random = np.random.default_rng(1)
+    steady, babble = (recorded(data / "noise" / kind, RATE) for kind in ("steady", "babble"))
+    curves: dict[str, list[list[tuple[float, float]]]] = {}
+    speakers = speech.command_takes(data, 6)
+    for words, other in zip(speakers, speakers[1:] + speakers[:1], strict=True):
+        for first in (0, 2):
+            enrolled, order = range(first, 20, 4), random.permutation(60)
+            labels, examples = np.repeat(enrolled, 3), [x for word in enrolled for x in words[word][:3]]
+            takes = [(k // 3, words[k // 3][3 + k % 3]) for k in order]
+            stream = np.concatenate([x for _, x in takes])
+            conditions = {
+                "Quiet": (examples, stream),
+                "Steady noise, 5 dB": (examples, mix(stream, steady, 5, random)),
+                "Babble, 5 dB": (examples, mix(stream, babble, 5, random)),
+                "Another microphone": (examples, lfilter([1, -0.8], [1, -0.9, 0.4], stream)),
+                "Examples in steady noise, 10 dB": ([mix(x, steady, 10, random) for x in examples], stream),
+                "One example a word": (examples[::3], stream),
+                "Another speaker's examples": ([x for word in enrolled for x in other[word][:3]], stream),
+            }
+            for name, (given, heard) in conditions.items():
+                recognizer = vs.Recognizer(RATE).fit(given, labels[:: len(labels) // len(given)])
+                curves.setdefault(name, []).append(
+                    [outcomes(recognizer.set_sensitivity(s), takes, heard) for s in SENSITIVITIES]
+                )
+
+    figure = plot.new_figure(7, 4.5)
+    axes = figure.subplots()
+    print("| Default sensitivity | Hits | Other words taken |\n|---|--:|--:|")
+    for name, runs in curves.items():
+        hits, taken = np.mean(runs, axis=0).T
+        default = SENSITIVITIES.index(0.5)
+        print(f"| {name} | {hits[default]:.0f} % | {taken[default]:.1f} % |")
+        (line,) = axes.plot(taken, hits, ".-", label=name)
+        axes.plot(taken[default], hits[default], "o", color=line.get_color(), markersize=9, fillstyle="none")
+    axes.set(
+        xlabel="other words taken (%)",
+        ylabel="hits (%)",
+        ylim=(0, 100),
+        title="Sensitivity 0.1 to 0.9; the default is ringed",
+    )
+    axes.grid(alpha=0.3)
+    axes.legend(loc="lower right")
+    plot.save(figure, picture)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))
