@@ -32,6 +32,8 @@ def decode(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
         raise ValueError("the file is empty")
     if head.startswith(b"OggS") and b"\x7fFLAC" in head:
         raise ValueError("FLAC inside Ogg is not supported; convert it to plain FLAC")
+    if head.startswith(b"caff") and head[28:32] == b"lpcm":
+        return _decode_sound(file, name)
     # An upload in memory has no suffix, and browsers save WebM and MP4 under whatever name a page gives them.
     if name.lower().endswith(_MEDIA_SUFFIXES) or head[4:8] == b"ftyp" or head.startswith(_MEDIA_SIGNATURES):
         return _decode_media(file, name)
@@ -75,9 +77,9 @@ def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
             decoder = container.streams.audio[0].codec_context
             if decoder is None:
                 raise _unreadable("its codec is unknown")
-            if decoder.channels > 2:
-                # Only their number matters here, and PyAV 17 corrupts memory on channels in an unusual order.
-                decoder.layout = f"{decoder.channels} channels"
+            # Before version 18, PyAV corrupts memory on decoding many channels that stand in an unusual order.
+            if decoder.channels >= 8 and int(av.__version__.partition(".")[0]) < 18:
+                raise ValueError(f"its {decoder.channels} channels need PyAV 18 or later; or convert it to WAV")
             to_doubles = av.AudioResampler("dbl", frame_size=_MEDIA_BLOCK_FRAMES)
             for frame in itertools.chain(container.decode(audio=0), [None]):  # None flushes
                 for block in to_doubles.resample(frame):
