@@ -34,6 +34,13 @@ def test_silence_and_noise_alone_are_unknown(length, pole):
         assert (match.label, match.confidence < 0.2) == (None, True)
 
 
+@pytest.mark.parametrize("frequency", [50, 60, 100, 120, 440])
+@pytest.mark.parametrize("harmonics", [1, 12])
+def test_hum_alone_is_unknown(frequency, harmonics):
+    hum = sum(np.sin(2 * np.pi * k * frequency * np.arange(8000) / 8000) / k for k in range(1, harmonics + 1))
+    assert enrolled(WORD_NAMES).recognize(with_noise(hum, 50)).confidence == 0
+
+
 @pytest.mark.parametrize("rate", [8000, 44100])
 def test_start_and_end_are_in_the_recordings_own_time(rate):
     word = spoken("forward", "slow", rate=rate)
@@ -73,6 +80,15 @@ def tidy():
     return vs.Recognizer(8000).fit(*zip(*takes, strict=True))
 
 
+def test_a_key_click_or_another_bad_take_does_not_spoil_a_good_one():
+    clicked = said("back")
+    clicked[:40] += np.random.default_rng(0).uniform(-0.5, 0.5, 40)
+    recognizer = vs.Recognizer(8000).fit(
+        [clicked, with_noise(spoken("back"), 40, pad=2000), said("right")], ["back"] * 3
+    )
+    assert [(note.kind, note.example) for note in recognizer.advice()] == [("unlike", 2)]
+
+
 def test_good_takes_need_no_advice():
     assert tidy().advice() == []
 
@@ -85,11 +101,12 @@ def test_good_takes_need_no_advice():
         ("cut off", said("back")[7000:], "back"),
         ("short", np.pad(spoken("stop")[1200:1900] * np.hanning(700), 2000), "tick"),
         ("unlike", said("right"), "back"),
+        ("contains", np.concatenate([spoken("back", "slow"), said("right")[6000:]]), "back right"),
         ("alike", said("back"), "pack"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_take_is_pointed_out(kind, take, label):
     (note,) = [note for note in tidy().add(take, label).advice() if note.kind == kind]
-    assert (note.example, note.label, note.other) == (9, label, "back" if kind == "alike" else None)
+    assert (note.example, note.label, note.other) == (9, label, "back" if kind in ("alike", "contains") else None)
     assert repr(label) in note.message

@@ -84,6 +84,12 @@ def test_a_word_at_the_very_end_comes_with_the_flush():
     assert spotter.flush() == []
 
 
+def test_a_long_phrase_does_not_deafen_it_to_a_short_word_after_loud_speech():
+    recognizer = enrolled().add(np.concatenate([spoken(word) for word in ["left", "back", "faster"] * 3]), "phrase")
+    x = np.concatenate([30 * spoken("left", "fast"), np.zeros(6000), spoken("stop", "slow"), np.zeros(4000)])
+    assert labels(heard(with_noise(x, 70, pad=4000), recognizer.spotter())) == ["stop"]
+
+
 def test_reset_forgets_the_stream():
     spotter, x = enrolled().spotter(), speech()[0]
     spotter.push(50 * x[:7777])

@@ -74,12 +74,6 @@ def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
         with av.open(file, "r", container_options=containers, metadata_errors="ignore") as container:
             if not container.streams.audio:
                 raise ValueError("it has no audio track")
-            decoder = container.streams.audio[0].codec_context
-            if decoder is None:
-                raise _unreadable("its codec is unknown")
-            # Before version 18, PyAV corrupts memory on decoding many channels that stand in an unusual order.
-            if decoder.channels >= 8 and int(av.__version__.partition(".")[0]) < 18:
-                raise ValueError(f"its {decoder.channels} channels need PyAV 18 or later; or convert it to WAV")
             to_doubles = av.AudioResampler("dbl", frame_size=_MEDIA_BLOCK_FRAMES)
             for frame in itertools.chain(container.decode(audio=0), [None]):  # None flushes
                 for block in to_doubles.resample(frame):

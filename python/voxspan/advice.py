@@ -11,6 +11,7 @@ _MESSAGES = {
     "short": "This take of {label!r} is very short; a word of two or more syllables is far easier to tell apart.",
     "unlike": "This take of {label!r} is unlike the word's other takes; check that it says the same.",
     "alike": "{label!r} and {other!r} sound too alike and may be confused; choose another word for one of them.",
+    "contains": "Part of {label!r} sounds like {other!r}, which a live stream may report in its place.",
 }
 
 
@@ -19,10 +20,11 @@ class Advice:
     """A reason to record an example again.
 
     Attributes:
-        kind: "clipped", "cut off", "short", "unlike" (its word's other takes) or "alike" (another word).
+        kind: "clipped", "cut off", "short", "unlike" (its word's other takes), "alike" (another word) or
+            "contains" (another word).
         example: Its place in the order of enrolment, counter-examples included.
         label: Its word.
-        other: The other word, for "alike".
+        other: The other word, for "alike" and "contains".
         message: A sentence for the user.
     """
 

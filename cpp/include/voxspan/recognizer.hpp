@@ -53,6 +53,7 @@ struct Advice {
         too_short,  ///< the word lasts under 0.15 s
         unlike,     ///< it would not be recognised from the word's other examples
         alike,      ///< it would be taken for the word `other` if its own were not enrolled
+        contains,  ///< part of it sounds like the word `other`, which a spotter may report before it has heard the rest
     };
 
     Kind kind;

@@ -30,10 +30,11 @@ bool is_clipped(const Take& take, std::size_t sample_rate) {
            (at_full_scale && double(nearly) > 0.01 * double(sample_rate));
 }
 
-bool is_cut_off(const Utterance& utterance) {
+/// A word that is whole has a faint frame on each side.
+bool is_cut_off(const FrameTable& word, const Spectrum& noise) {
     std::vector<float> powers;
-    frame_powers(utterance.spectra, powers);
-    return std::max(powers.front(), powers.back()) > loud_edge + 2 * power_of(utterance.noise);
+    frame_powers(word, powers);
+    return std::max(powers.front(), powers.back()) > loud_edge + 2 * power_of(noise);
 }
 
 }  // namespace
@@ -48,7 +49,7 @@ std::vector<Advice> Recognizer::advice(const Execution& execution) const {
         };
         Utterance utterance = front_end_->analyse(example.take.samples(), inner);
         if (is_clipped(example.take, sample_rate())) note(Advice::Kind::clipped);
-        if (is_cut_off(utterance)) note(Advice::Kind::cut_off);
+        if (is_cut_off(example.word, utterance.noise)) note(Advice::Kind::cut_off);
         if (example.word.frames() < shortest_frames) note(Advice::Kind::too_short);
 
         std::vector<const Example*> own, others;
@@ -57,17 +58,23 @@ std::vector<Advice> Recognizer::advice(const Execution& execution) const {
         }
         Search search;
         search.spectra() = std::move(utterance.spectra);
-        search.listen(utterance.noise);
-        const auto nearest = [&](const std::vector<const Example*>& among) {
+        const auto nearest = [&](const std::vector<const Example*>& among, std::optional<std::size_t> earliest_end) {
+            search.listen(utterance.noise, earliest_end);
             search.rank(among, inner);
             search.examine(search.contenders());
             search.judge();
             return search.candidates()[0];
         };
-        if (!own.empty() && nearest(own).confidence < unlike) note(Advice::Kind::unlike);
+        // Its best match alone decides, so that one bad take does not put the good ones in doubt.
+        if (!own.empty() && confidence(nearest(own, {}).fit, {}) < unlike) note(Advice::Kind::unlike);
         if (others.empty()) return;
-        if (const Candidate rival = nearest(others); rival.confidence > alike)
+        if (const Candidate rival = nearest(others, {}); rival.confidence > alike) {
             note(Advice::Kind::alike, rival.example->take.label);
+        } else if (const Candidate part = nearest(others, 0);
+                   part.confidence > alike &&
+                   part.fit.last - part.fit.first + shortest_frames < example.word.frames()) {
+            note(Advice::Kind::contains, part.example->take.label);
+        }
     });
 
     // Two words that are alike are mentioned once, at the latest take that shows it.

@@ -7,12 +7,13 @@ namespace voxspan {
 
 // A logistic regression of enrolled words against the same speakers' other words and against read speech, fitted on
 // quiet and noisy streams together; docs/listening.md says on what. Noise raises the distances and lowers the clarity,
-// which is how one scale serves both. No term depends on the other words, so neither does the threshold.
+// which is how one scale serves both; the clarity's weight is lowered from the fit, which was too wary in noise.
+// No term depends on the other words, so neither does the threshold.
 float confidence(const Fit& best, const std::optional<SecondOpinion>& second) {
     // Beyond the ranges that were fitted, a longer or slower word, or a more erratic speaker, earns no more trust.
     constexpr float longest = 100.0f, slowest = 0.4f, usual_spread = 1.3f, widest_spread = 2.0f;
-    float log_odds = 11.0f - 5.3f * best.distance - 4.4f * best.worst_distance - 8.8f * best.warping +
-                     4.35f * std::min(best.stretch, slowest) + 1.7f * best.clarity +
+    float log_odds = 12.4f - 5.3f * best.distance - 4.4f * best.worst_distance - 8.8f * best.warping +
+                     4.35f * std::min(best.stretch, slowest) + 1.25f * best.clarity +
                      1.2f * std::log(std::min(float(best.example_frames), longest));
     if (second) {
         log_odds +=

@@ -97,12 +97,13 @@ Match Recognizer::recognize(Signal x, const Execution& execution) const {
     const std::vector<const Example*> all = examples(true);
     front_end_->check(x, {"x"});
     Utterance query = front_end_->analyse(x, execution);
+    const bool steady = is_steady(query);
     Search search;
     search.spectra() = std::move(query.spectra);
     search.listen(query.noise);
     search.rank(all, execution);
     search.examine(Search::most_candidates);
-    search.judge();
+    if (!steady) search.judge();  // a hum keeps a confidence of 0, however well some vowel can be drawn out to fit it
 
     Match match = to_match(search.candidates(), sensitivities_);
     const Fit& fit = search.candidates()[0].fit;

@@ -17,6 +17,8 @@ namespace {
 constexpr std::size_t latest = 26;
 constexpr std::size_t settling = 17;
 
+/// The level is that of the last word or so, however long a phrase is enrolled: earlier speech may have been louder.
+constexpr std::size_t level_frames = 80;
 /// An alignment that costs more than this has explained nothing, and is not looked at closely.
 constexpr float highest_cost = -1.0f;
 
@@ -79,7 +81,8 @@ private:
         const std::size_t now = past_.now();
         const std::size_t first = std::max(unclaimed_, now - std::min(now, window_frames_));
         if (now - first <= wait) return;
-        const std::optional<Spectrum> noise = past_.window(first, word_frames_ + latest / 2, search_.spectra());
+        const std::optional<Spectrum> noise =
+            past_.window(first, std::min(word_frames_, level_frames) + latest / 2, search_.spectra());
         if (!noise) return;
 
         search_.listen(*noise, now - first - std::min(now - first, latest));

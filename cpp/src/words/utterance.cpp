@@ -121,4 +121,14 @@ Utterance analyse(const ConditionedSignal& signal, const Execution& execution) {
     return utterance;
 }
 
+bool is_steady(const Utterance& utterance) {
+    constexpr float least_contrast = 2.5f;
+    std::vector<float> powers;
+    frame_powers(utterance.spectra, powers);
+    const float loudest = loudest_power(powers);
+    const auto faint = powers.begin() + powers.size() / 10;
+    std::nth_element(powers.begin(), faint, powers.end());
+    return loudest < least_contrast * *faint;
+}
+
 }  // namespace voxspan

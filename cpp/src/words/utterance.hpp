@@ -19,4 +19,7 @@ struct Utterance {
 
 Utterance analyse(const ConditionedSignal& signal, const Execution& execution);
 
+/// Whether nothing rises out of the recording, as a word does even when it is trimmed or noisy.
+bool is_steady(const Utterance& utterance);
+
 }  // namespace voxspan
