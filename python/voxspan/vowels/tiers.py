@@ -10,6 +10,9 @@ from .textgrid import TextGrid, Tier
 _PHONES = ("phones?", "phons?|phonemes?|segments?|mau", "vowels?")
 _WORDS = ("words?", "ort|ort-mau")
 _OWNER = r"(?:(?P<speaker>.+?)\s*[-–—]\s*)??"
+# A hyphen without spaces may only join a compound, as in WebMAUS's "ORT-MAU" and "KAN-MAU".
+_SPACED_OWNER = r"(?:(?P<speaker>.+)\s+[-–—]\s+)?"
+_OWNED = "phones?|phons?|phonemes?|segments?|words?"  # the names that take a speaker without spaces too
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,18 +30,38 @@ def find_speakers(grid: TextGrid, phone_tiers: Sequence[str] = (), word_tiers: S
     words = _chosen(grid, word_tiers, "word") if word_tiers else _usual(grid, _WORDS)
     if not phones:
         raise ValueError(f"no tier is named as phones are; align it, or choose among {_listed(grid)} with phone_tiers=")
-    if len(phones) == len(words) == 1 and (word_tiers or "" in words or "" in phones):
-        words = dict(zip(phones, words.values(), strict=True))
+    if word_tiers or (len(phones) == len(words) == 1 and ("" in words or "" in phones)):
+        words = _owned(words, list(phones))
     return [
         Speaker(name, _only(tiers, "phone"), _only(words[name], "word") if name in words else None)
         for name, tiers in phones.items()
     ]
 
 
+def _owned(words: dict[str, list[Tier]], speakers: list[str]) -> dict[str, list[Tier]]:
+    """Tiers of words go to the speakers whom they name, or else to the speakers in order, or one to all."""
+    if any(name and name in words for name in speakers):
+        return {name: words.get(name) or words[""] for name in speakers if name in words or "" in words}
+    tiers = [tier for group in words.values() for tier in group]
+    if len(speakers) == 1:
+        return {speakers[0]: tiers}
+    if len(tiers) == 1:
+        return dict.fromkeys(speakers, tiers)
+    if len(tiers) != len(speakers):
+        raise ValueError(
+            f"there are {len(speakers)} speakers but {len(tiers)} word tiers; give each one with word_tiers="
+        )
+    return {name: [tier] for name, tier in zip(speakers, tiers, strict=True)}
+
+
 def find_voices(grid: TextGrid, speakers: Sequence[Speaker]) -> dict[str, Tier]:
     """For everyone who speaks in the recording, measured or not, the tier that best shows when."""
     measured = {tier for speaker in speakers for tier in (speaker.phones, speaker.words)}
-    usual = _usual(grid, _WORDS) | _usual(grid, _PHONES)
+    usual = _usual(grid, _WORDS)
+    for speaker in speakers:
+        if speaker.name:
+            usual |= _matching(_intervals(grid), _like(speaker))
+    usual |= _usual(grid, _PHONES)
     others = {name: tiers[0] for name, tiers in usual.items() if name and tiers[0] not in measured}
     return others | {speaker.name: speaker.phones for speaker in speakers}
 
@@ -50,11 +73,24 @@ def find_carried(grid: TextGrid, name: str) -> dict[str, Tier]:
     return found | {"": whole[0]} if whole else found
 
 
+def _like(speaker: Speaker) -> str:
+    """A pattern for the name of this speaker's tier of phones, with anybody's name in it."""
+    before, _, after = map(re.escape, speaker.phones.name.partition(speaker.name))
+    return f"{before}(?P<speaker>.+){after}" if before or after else "(?!)"
+
+
+def _intervals(grid: TextGrid) -> list[Tier]:
+    return [tier for tier in grid.tiers if not tier.has_points]
+
+
 def _usual(grid: TextGrid, names: Sequence[str]) -> dict[str, list[Tier]]:
-    intervals = [tier for tier in grid.tiers if not tier.has_points]
     found: dict[str, list[Tier]] = {}
     for name in names:
-        found |= {k: tiers for k, tiers in _matching(intervals, f"{_OWNER}(?:{name})").items() if k not in found}
+        matches = _matching(_intervals(grid), f"{_SPACED_OWNER}(?:{name})")
+        # Beside a plain "phones", "canonical-phones" is another transcription, not another speaker.
+        if "" not in found | matches:
+            matches = _matching(_intervals(grid), f"{_OWNER}(?=(?:{_OWNED})$)(?:{name})") | matches
+        found |= {speaker: tiers for speaker, tiers in matches.items() if speaker not in found}
     return found
 
 
@@ -82,7 +118,13 @@ def _named(grid: TextGrid, name: str) -> dict[str, list[Tier]]:
     )
     before, star, after = map(re.escape, name.partition("*"))
     if whole:
-        found = _matching(whole, r"(?:(?P<speaker>.+)\s+[-–—]\s+)?.*")
+        owners = {
+            tier: owner for kind in (_PHONES, _WORDS) for owner, own in _usual(grid, kind).items() for tier in own
+        }
+        found: dict[str, list[Tier]] = {}
+        for speaker, tiers in _matching(whole, f"{_SPACED_OWNER}.*").items():
+            for tier in tiers:
+                found.setdefault(owners.get(tier, speaker), []).append(tier)
     else:
         found = _matching(grid.tiers, f"{before}(?P<speaker>.+){after}" if star else _OWNER + before)
     if not found:
