@@ -72,9 +72,9 @@ def find_recordings(
     search = _Search()
     for source in sources:
         search.add(Path(as_path(source)), grids, pair)
-    recordings = list(search.recordings.values())
-    if grids and not grids.is_dir() and len(recordings) > 1:
-        raise ValueError(f"{grids} is one TextGrid, but there are {len(recordings)} recordings; give a folder of them")
+    if grids and not grids.is_dir() and (count := len(search.recordings)) > 1:
+        raise ValueError(f"{grids} is one TextGrid, but there are {count} recordings; give a folder of them")
+    recordings = search.finish()
     titles = Counter(recording.title for recording in recordings)
     return [r if titles[r.title] == 1 else dataclasses.replace(r, title=r.name) for r in recordings], search.failures
 
@@ -84,6 +84,7 @@ class _Search:
         self.recordings: dict[Path, Recording] = {}
         self.failures: list[Failure] = []
         self._folders: dict[Path, dict[str, list[Path]]] = {}
+        self._grids: dict[Path, Path] = {}
 
     def add(self, source: Path, grids: Path | None, pair: bool) -> None:
         from ._decoders import SUFFIXES
@@ -100,32 +101,36 @@ class _Search:
                     self._fail(source, _NO_AUDIO)
             else:
                 root, audio = source.parent, [source]
-            pairs = self._pair(audio, root, grids) if pair else dict.fromkeys(audio)
+            # Each speaker's folder may be a source of its own, with its TextGrids in a folder of the same name.
+            if grids and (own := grids / _name_of(root)).is_dir() and not (root / own.name).is_dir():
+                grids = own
+            pairs = {path: self._partner(path, root, grids) if pair else None for path in audio}
         except OSError as error:
             self._fail_to_read(error)
             return
         for path, grid in pairs.items():
-            title, folder = str(path.relative_to(root).with_suffix("")), Path(os.path.abspath(path)).parent.name  # noqa: PTH100
+            title, folder = str(path.relative_to(root).with_suffix("")), _name_of(path.parent)
             self.recordings.setdefault(path.resolve(), Recording(path, grid, str(path), title, folder))
         if pair and source.is_dir() and (grids is None or grids.is_dir()):
-            used = set(pairs.values())
-            for grid in find_files(grids or source, (_TEXTGRID,), lambda _: None):
-                if grid not in used:
-                    self._fail(grid, _NO_AUDIO)
+            self._grids |= {_place(grid): grid for grid in find_files(grids or source, (_TEXTGRID,), lambda _: None)}
 
-    def _pair(self, audio: list[Path], root: Path, grids: Path | None) -> dict[Path, Path | None]:
-        if grids and not grids.is_dir():
-            return dict.fromkeys(audio, grids)
-        pairs: dict[Path, Path | None] = {}
+    def finish(self) -> list[Recording]:
+        """The recordings of all sources. A TextGrid goes with one of them, or its tokens would count twice."""
+        paired = [(recording.audio, recording.textgrid) for recording in self.recordings.values() if recording.textgrid]
         owners: dict[Path, Path] = {}
-        for path in audio:
-            pairs[path] = next(iter(self._namesakes((grids or root) / path.relative_to(root), (_TEXTGRID,))), None)
-        # A TextGrid goes with one recording, or its tokens would count twice.
-        for path in sorted(audio, key=lambda path: (path.stem != getattr(pairs[path], "stem", ""), _rank(path))):
-            if (grid := pairs[path]) and owners.setdefault(grid, path) != path:
-                self._fail(path, f"it was passed over, since {grid.name} goes with {owners[grid].name}")
-                del pairs[path]
-        return pairs
+        for path, grid in sorted(paired, key=lambda pair: (pair[0].stem != pair[1].stem, _rank(pair[0]))):
+            if (owner := owners.setdefault(_place(grid), path)) != path:
+                self._fail(path, f"it was passed over, since {grid} goes with {owner}")
+                del self.recordings[path.resolve()]
+        for place, grid in self._grids.items():
+            if place not in owners:
+                self._fail(grid, _NO_AUDIO)
+        return list(self.recordings.values())
+
+    def _partner(self, audio: Path, root: Path, grids: Path | None) -> Path | None:
+        if grids and not grids.is_dir():
+            return grids
+        return next(iter(self._namesakes((grids or root) / audio.relative_to(root), (_TEXTGRID,))), None)
 
     def _namesakes(self, path: Path, suffixes: tuple[str, ...]) -> list[Path]:
         """The files beside `path` with its name and one of these suffixes, the likeliest first."""
@@ -142,6 +147,16 @@ class _Search:
 
     def _fail_to_read(self, error: OSError) -> None:
         self.failures.append(Failure(Path(error.filename), error))
+
+
+def _name_of(folder: Path) -> str:
+    """Also of "." and "..", and without following a link."""
+    return Path(os.path.abspath(folder)).name  # noqa: PTH100
+
+
+def _place(grid: Path) -> Path:
+    """The same for every spelling of a path. Links to one file differ, since recordings may share it on purpose."""
+    return grid.parent.resolve() / grid.name
 
 
 def _key(path: Path) -> str:
