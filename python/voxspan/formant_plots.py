@@ -1,11 +1,12 @@
 """Pictures of formant tracks and vowel spaces. They need the `plot` extra."""
 
+import itertools
 import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import plot
 from ._checks import Floats, as_rate, as_signal
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _FORMANT_COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7")  # told apart by colour-blind readers too
+_VOWEL_COLOURS = (
+    *(f"tab:{name}" for name in ("blue", "orange", "green", "red", "purple", "brown", "pink", "gray", "olive", "cyan")),
+    *("navy", "gold", "magenta", "black", "teal", "maroon", "limegreen", "indigo", "salmon", "darkolivegreen"),
+)
 _MOST_PANELS = 9
 
 
@@ -66,18 +71,24 @@ def vowel_space(table: VowelTable, *, point: float | None = None, axes: "Axes | 
         point: One of `table.points`; by default the one nearest the middle.
         axes: Where to draw; by default a new pyplot figure.
     """
+    return _draw_vowels(table, point, axes, _colours(table), _is_normalised(table))
+
+
+def _draw_vowels(
+    table: VowelTable, point: float | None, axes: "Axes | None", colours: dict[str, str], normalised: bool
+) -> "Axes":
     if point is None:
         point = min(table.points, key=lambda percent: abs(percent - 50))
     elif point not in table.points:
         raise ValueError(f"point must be one of {table.points}, not {point}")
-    suffix, unit = ("_z", "z-score") if _is_normalised(table) else ("", "Hz")
+    suffix, unit = ("_z", "z-score") if normalised else ("", "Hz")
     places = np.column_stack([table[formant_column(number, point, suffix)] for number in (2, 1)])
     qualities = np.array([quality(label) for label in table["label"]], dtype=object)
     measured = np.isfinite(places).all(axis=1)
     axes = axes or plot.pyplot_figure().add_subplot()
     size = float(np.clip(4000 / max(measured.sum(), 1), 1, 14))
-    for k, name in enumerate(sorted(set(qualities))):
-        rows, colour = measured & (qualities == name), f"C{k}"
+    for name, colour in colours.items():
+        rows = measured & (qualities == name)
         if not rows.any():
             continue
         for marker, chosen in (("o", rows & ~table["overlap"]), ("x", rows & table["overlap"])):
@@ -120,8 +131,11 @@ def recording_figure(audio: Path, track: FormantTrack, span: tuple[float, float]
 
 def vowel_figure(table: VowelTable) -> "Figure":
     """A panel for each speaker, or one for all if they are many or normalised."""
+    colours, normalised = _colours(table), _is_normalised(table)
+    if normalised:
+        table = table.select(_has_scores(table))
     speakers = sorted(set(table["speaker"]))
-    if len(speakers) > _MOST_PANELS or (len(speakers) > 1 and _is_normalised(table)):
+    if len(speakers) > _MOST_PANELS or (len(speakers) > 1 and normalised):
         panels = {f"{len(speakers)} speakers": table}
     else:
         panels = {speaker: table.select(table["speaker"] == speaker) for speaker in speakers}
@@ -131,12 +145,25 @@ def vowel_figure(table: VowelTable) -> "Figure":
     for place, (title, part) in enumerate(panels.items(), start=1):
         first = figure.axes[0] if figure.axes else None
         axes = figure.add_subplot(rows, columns, place, sharex=first, sharey=first)
-        vowel_space(part, axes=axes).set_title(_drawable(title), parse_math=False)
+        _draw_vowels(part, None, axes, colours, normalised).set_title(_drawable(title), parse_math=False)
     return figure
 
 
+def _colours(table: VowelTable) -> dict[str, str]:
+    """A colour for each vowel. Matplotlib's cycle has ten, and English alone has fifteen vowels."""
+    names = sorted(set(map(quality, table["label"])))
+    return dict(zip(names, itertools.cycle(_VOWEL_COLOURS)))
+
+
+def _has_scores(table: VowelTable) -> NDArray[np.bool_]:
+    absent = np.full(len(table), np.nan)
+    scores = [table.columns.get(formant_column(1, point, "_z"), absent) for point in table.points]
+    return np.asarray(np.isfinite(scores).any(axis=0))
+
+
 def _is_normalised(table: VowelTable) -> bool:
-    return formant_column(1, table.points[0], "_z") in table.columns
+    """If every speaker has too few tokens for z-scores, there are still hertz to draw."""
+    return bool(_has_scores(table).any())
 
 
 def _ellipse(places: Floats) -> Floats:
