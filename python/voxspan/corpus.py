@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import itertools
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -79,14 +80,14 @@ def track_corpus(
 
     The arguments are those of `measure_corpus`, with the options of `track_file`.
 
-    Yields:
-        Each path with its track, or with the error that says why it has none.
+    Returns:
+        An iterator over each path with its track, or with the error that says why it has none.
     """
     checked = TrackOptions(**options)
     recordings, failures = find_recordings(_listed(sources), pair=False)
-    yield from failures
-    for recording, outcome in _run(track_recording, recordings, checked, executor, threads, progress):
-        yield Path(recording.name), outcome if isinstance(outcome, Exception) else outcome[0]
+    outcomes = _run(track_recording, recordings, checked, executor, threads, progress)
+    tracks = ((Path(item.name), got if isinstance(got, Exception) else got[0]) for item, got in outcomes)
+    return itertools.chain(failures, tracks)
 
 
 def track_recording(recording: Recording, options: TrackOptions, threads: int | None) -> tuple[FormantTrack, float]:

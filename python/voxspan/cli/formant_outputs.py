@@ -55,6 +55,8 @@ class Outputs:
             raise typer.BadParameter(f"-o must end in .csv, .json or .Formant, but it is {self.file}")
         if self.file and self.style and self.style.value != self._suffix:
             raise typer.BadParameter(f"--format {self.style.value} does not agree with -o {self.file}")
+        if self.praat and self._suffix == "formant":
+            raise typer.BadParameter("give --praat or -o with a .Formant file, not both")
         if len(recordings) > 1 and self._suffix == "formant":
             raise typer.BadParameter("a .Formant file holds one recording; for several, use --praat FOLDER")
         if len(recordings) > 1 and self.picture and not by_vowel:
