@@ -15,7 +15,13 @@ SLACK = 1e-3
 
 _TIER_COUNT = re.compile(r"<exists>\D*(\d+)")
 _ENTRY_COUNT = re.compile(r'"(?:IntervalTier|TextTier)" *\n.*\n.*\n.*\n\D*(\d+)')
-_EXPONENT = re.compile(r"^(\s*(?:xmin|xmax|number) ?= ?)(-?[\d.]+e[-+]?\d{1,3})\b", re.MULTILINE | re.IGNORECASE)
+_EXPONENT = re.compile(r"^-?[\d.]+e[-+]?\d{1,3}$", re.MULTILINE | re.IGNORECASE)
+# A string doubles its quotes and may span lines. Some scripts do not double them; the line's last quote then ends it.
+_STRING = re.compile(r'^([^"\n]*)"((?:[^"]|"")*|.*)"[ \t]*$', re.MULTILINE)
+# A tier's class is the only string that is followed by one other string and then a time.
+_CLASS = re.compile(r'^"(\0\d+)"(?=\n".*\n[^"])', re.MULTILINE)
+# What the long form adds to the short one: the names of values, and headings such as "item [1]:".
+_LONG_FORM = re.compile(r'^[^"=]*=|^tiers\?|^\w+ *\[\d*\] *:?$')
 
 
 class Interval(NamedTuple):
@@ -64,13 +70,13 @@ def read_textgrid(path: Path) -> TextGrid:
     from praatio.utilities.errors import PraatioException
     from praatio.utilities.textgrid_io import parseTextgridStr
 
-    text = _text_of(path.read_bytes())
+    text, strings = _short_form(_body_of(path.read_bytes()))
     try:
         parsed = parseTextgridStr(text, includeEmptyIntervals=True)
-        tiers = [_tier(number, tier) for number, tier in enumerate(parsed["tiers"], start=1)]
+        tiers = [_tier(number, tier, strings) for number, tier in enumerate(parsed["tiers"], start=1)]
         grid = TextGrid(float(parsed["xmin"]), float(parsed["xmax"]), tiers)
     except (PraatioException, ValueError, LookupError):
-        if re.search(r"^\s*xm(in|ax) ?= ?\d+,\d", text, re.MULTILINE):
+        if re.search(r"^\d+,\d", text, re.MULTILINE):
             raise ValueError("its times have decimal commas, where a TextGrid needs points") from None
         raise ValueError("it is damaged or cut short: a time or a label is missing or malformed") from None
     _check_complete(grid, text)
@@ -79,32 +85,45 @@ def read_textgrid(path: Path) -> TextGrid:
     return grid
 
 
-def _text_of(data: bytes) -> str:
-    """The file's text, laid out as praatio needs it."""
+def _body_of(data: bytes) -> str:
+    """The file's text after its two lines of heading."""
     if data.startswith(b"ooBinaryFile"):
         raise ValueError("it is a binary file; in Praat, choose 'Save as text file'")
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
         raise ValueError("it is not UTF-8 or UTF-16 text; save it again as UTF-8") from None
-    lines = [line.strip() for line in re.split("\r\n?|\n", unicodedata.normalize("NFC", text)) if line.strip()]
-    if not lines:
+    lines = re.split(r"\s*\n\s*", re.sub("\r\n?", "\n", unicodedata.normalize("NFC", text)).strip(), maxsplit=2)
+    if not lines[0]:
         raise ValueError("the file is empty")
     if "chronological" in lines[0]:
         raise ValueError("it is a chronological file; in Praat, choose 'Save as text file'")
     if len(lines) < 2 or "ooTextFile" not in lines[0] or "TextGrid" not in lines[1]:
         raise ValueError("it does not start as a TextGrid does")
-    text = "\n".join([*lines[:2], "", *lines[2:], ""])
-    text = _EXPONENT.sub(lambda match: f"{match[1]}{Decimal(match[2]):f}", text)
-    # praatio drops the sign of a time in the long form.
-    if re.search(r"^(xmin|xmax|number) ?= ?-(?!0(\.000\d*|\.0*)?$)", text, re.MULTILINE):
-        raise ValueError("it has negative times; in Praat, shift its times to start at 0")
-    return text
+    return "".join(lines[2:])
 
 
-def _tier(number: int, tier: dict[str, Any]) -> Tier:
-    entries = [Interval(float(entry[0]), float(entry[-2]), entry[-1]) for entry in tier["entries"]]
-    return Tier(number, tier["name"].strip(), tier["class"] != "IntervalTier", sorted(entries))
+def _short_form(body: str) -> tuple[str, dict[str, str]]:
+    """The short form with a key in place of each name and label, and what the keys stand for.
+
+    praatio takes labels such as "item [2]" for the file's structure, and drops the sign of a time in the long form.
+    """
+    strings: dict[str, str] = {}
+
+    def hide(match: re.Match[str]) -> str:
+        key = f"\0{len(strings)}"
+        strings[key] = match[2].replace('""', '"').strip()
+        return f'{match[1]}"{key}"'
+
+    values = (_LONG_FORM.sub("", line.strip()).strip() for line in _STRING.sub(hide, body).split("\n"))
+    text = "\n".join(['File type = "ooTextFile"', 'Object class = "TextGrid"', "", *filter(None, values), ""])
+    text = _CLASS.sub(lambda match: f'"{strings[match[1]]}"', text)
+    return _EXPONENT.sub(lambda match: f"{Decimal(match[0]):f}", text), strings
+
+
+def _tier(number: int, tier: dict[str, Any], strings: dict[str, str]) -> Tier:
+    entries = [Interval(float(e[0]), float(e[-2]), strings.get(e[-1], e[-1])) for e in tier["entries"]]
+    return Tier(number, strings.get(tier["name"], tier["name"]), tier["class"] != "IntervalTier", sorted(entries))
 
 
 def _check_complete(grid: TextGrid, text: str) -> None:
