@@ -102,7 +102,7 @@ class _Search:
             else:
                 root, audio = source.parent, [source]
             # Each speaker's folder may be a source of its own, with its TextGrids in a folder of the same name.
-            if grids and (own := grids / _name_of(root)).is_dir() and not (root / own.name).is_dir():
+            if grids and (own := grids / _name_of(root)).is_dir() and any(self._partner(a, root, own) for a in audio):
                 grids = own
             pairs = {path: self._partner(path, root, grids) if pair else None for path in audio}
         except OSError as error:
