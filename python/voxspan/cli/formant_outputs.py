@@ -69,6 +69,7 @@ class Outputs:
         if self.picture:
             plot.check_format(self.picture)
         if self.praat and recordings:
+            self._check_praat_paths(recordings)
             self.praat.mkdir(parents=True, exist_ok=True)
 
     def write_tracks(
@@ -116,6 +117,15 @@ class Outputs:
             return self.file
         inside = [part for part in Path(recording.title).parts if part not in ("/", "..")]
         return self.praat and self.praat / f"{Path(*inside)}.Formant"
+
+    def _check_praat_paths(self, recordings: Sequence[Recording]) -> None:
+        owners: dict[Path | None, Recording] = {}
+        for recording in recordings:
+            target = self._praat_path(recording)
+            if (other := owners.setdefault(target, recording)) is not recording:
+                raise ValueError(
+                    f"{other} and {recording} would both be saved as {target}; give a folder that holds both"
+                )
 
     def _write(self, parts: Iterator[Columns], noun: str) -> None:
         """If every recording failed there is nothing to write, and an earlier file is kept."""
