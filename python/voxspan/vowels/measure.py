@@ -21,6 +21,8 @@ from .tokens import MIXED, find_tokens
 
 # Aligners round a recording's length to their frames, and lossy formats pad it by up to this many seconds.
 _LENGTH_TOLERANCE = 0.05
+# With a coarse time step, a frame further than this many seconds from a point would speak for another sound.
+_REACH = 0.05
 
 
 def measure_vowels(
@@ -86,15 +88,17 @@ def _measure(
 
     times = start[:, None] + (end - start)[:, None] * np.array(options.points) / 100
     outside = (times < 0) | (times > duration + track.time_step)
+    far = np.abs(track.times[np.rint(_position(track, times)).astype(int)] - times) > _REACH
     frequencies, std = (_interpolate(track, values, times) for values in (track.frequencies, track.std))
     for values in (frequencies, std):
-        values[outside | (start == end)[:, None]] = np.nan
+        values[outside | far | (start == end)[:, None]] = np.nan
     found = np.isfinite(frequencies)
     causes = {
         "zero_duration": start == end,
         "ok": found.all(axis=(1, 2)),
         "partial": found.any(axis=(1, 2)),
         "outside_audio": outside.any(axis=1),
+        "between_frames": far.any(axis=1),
     }
     status = np.select(list(causes.values()), list(causes), "silent").astype(object)
     return {
