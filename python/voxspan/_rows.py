@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
@@ -9,6 +10,8 @@ Cell = str | int | float | None
 
 # Without the byte-order mark, Excel reads IPA in the system's legacy code page.
 CSV_FILE_ENCODING = "utf-8-sig"
+
+_NOT_TEXT = re.compile(r"\s*([-=+@]|\d+:\d*$)")
 
 
 def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
@@ -27,5 +30,5 @@ def write_json(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[Cel
 
 
 def _inert(text: str) -> str:
-    """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    """A spreadsheet would run a formula, and take SAMPA's "3:" for a time; an apostrophe keeps them text."""
+    return f"'{text}" if _NOT_TEXT.match(text) else text
