@@ -309,3 +309,23 @@ def test_each_vowel_has_its_own_colour_in_every_panel():
     figure = formant_plots.vowel_figure(spread_table(["A"] * 15 + ["B"], [*labels, "u"]))
     first, second = ({t.get_text(): t.get_bbox_patch().get_edgecolor() for t in axes.texts} for axes in figure.axes)
     assert (len(set(first.values())), second["u"]) == (15, first["u"])
+
+
+def test_two_tracks_are_never_saved_under_one_name(monkeypatch):
+    copy_recording("work/in/a.wav", "work/in/a.TextGrid", ["a"])
+    monkeypatch.chdir("work")
+    with pytest.raises(ValueError, match="would both be saved as"):
+        measured("in ../in --praat out")
+
+
+def test_a_distant_frame_does_not_speak_for_a_vowel():
+    write_grid("in/a.TextGrid", {"phones": ["", "a", *[""] * 8]})
+    assert measured("in --time-step 10", "status", "F1_50") == ["between_frames None"]
+
+
+def test_labels_that_a_spreadsheet_would_run_or_convert_stay_text():
+    labels = ["=1+1", "@", "+x", "-", "3:", "a:"]
+    write_grid("in/a.TextGrid", {"phones": labels})
+    vs.save_csv(vs.measure_vowels("in/a.wav", vowels=labels), "a.csv")
+    with Path("a.csv").open(encoding="utf-8-sig") as file:
+        assert [row["label"] for row in csv.DictReader(file)] == ["'=1+1", "'@", "'+x", "'-", "'3:", "a:"]
