@@ -12,8 +12,8 @@ namespace voxspan {
 float confidence(const Fit& best, const std::optional<SecondOpinion>& second) {
     // Beyond the ranges that were fitted, a longer or slower word, or a more erratic speaker, earns no more trust.
     constexpr float longest = 100.0f, slowest = 0.4f, usual_spread = 1.3f, widest_spread = 2.0f;
-    float log_odds = 12.4f - 5.3f * best.distance - 4.4f * best.worst_distance - 8.8f * best.warping +
-                     4.35f * std::min(best.stretch, slowest) + 1.25f * best.clarity +
+    float log_odds = 11.55f - 5.3f * best.distance - 4.4f * best.worst_distance - 8.8f * best.warping +
+                     4.35f * std::min(best.stretch, slowest) + 1.52f * best.clarity +
                      1.2f * std::log(std::min(float(best.example_frames), longest));
     if (second) {
         log_odds +=
