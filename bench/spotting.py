@@ -48,7 +48,7 @@ def _peer(templates: list[np.ndarray], stream: np.ndarray) -> list[float]:
 
 
 def cases(data: Path | None) -> Iterator[Case]:
-    """A word every two seconds, and running speech, which keeps the spotter busiest."""
+    """A word every two seconds, and running speech. Times are for a second of audio."""
     task = speech.commands(data)[0]
     examples = task.examples[:15]
     spotter = vs.Recognizer(RATE).fit(examples, np.arange(15) // 3).spotter()

@@ -137,7 +137,7 @@ def test_pcm_and_strided_arrays_are_taken_as_they_are():
 
 
 def test_more_examples_do_not_make_it_worse():
-    queries = [with_noise(x, -8, seed) for seed, x in enumerate(10 * takes())]
+    queries = [with_noise(x, -10, seed) for seed, x in enumerate(20 * takes())]  # noisy enough to leave room
     one = enrolled()
     many = copy.copy(one)
     for word in WORD_NAMES:
