@@ -33,7 +33,7 @@ inline void periodicity(const Frames<double>& frames, size_t shortest, size_t lo
         for (size_t lag = shortest; lag <= longest; ++lag) {
             const Doubles rise = r[lag] - r[lag - 1], fall = r[lag] - r[lag + 1];
             const Doubles top = r[lag] + (rise - fall) * (rise - fall) / (8 * (rise + fall));
-            heights[lag] = (rise > 0) & (fall >= 0) ? top : Doubles{};
+            heights[lag] = ((rise > 0) & (fall >= 0)) ? top : Doubles{};
             strength = max(strength, heights[lag]);
         }
         // Every multiple of the period has a peak too.
