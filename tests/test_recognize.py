@@ -65,6 +65,11 @@ def test_sensitivity_is_a_threshold_on_the_confidence_overall_or_for_a_word():
     assert enrolled(sensitivity=0).recognize(spoken(KNOWN[0])).label is None
 
 
+@pytest.mark.parametrize("styles", [(None,), (None, "fast")])
+def test_enrolling_the_same_takes_twice_changes_nothing(styles):
+    assert enrolled(styles=2 * styles).recognize(said("stop", 8)) == enrolled(styles=styles).recognize(said("stop", 8))
+
+
 def test_a_counterexample_never_fires_and_predict_ignores_it():
     recognizer = enrolled(sensitivity=1).add_counterexample(spoken(OTHERS[0]))
     assert recognizer.recognize(said(OTHERS[0])).label is None

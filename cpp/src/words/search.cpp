@@ -32,6 +32,7 @@ void Search::rank(Span<const Example* const> examples, const Execution& executio
         const auto same_word = [&](const Candidate& other) { return other.example->take.label == example->take.label; };
         const auto known = std::find_if(candidates_.begin(), candidates_.end(), same_word);
         if (known != candidates_.end()) {
+            if (known->fit.cost == next.fit.cost) continue;  // a take that was enrolled twice is no second opinion
             Candidate other = *known;
             candidates_.erase(known);
             if (!cheaper(next, other)) std::swap(next, other);
