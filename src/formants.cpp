@@ -8,7 +8,7 @@ namespace {
 py::tuple track_fields(FormantTrack track) {
     const std::size_t count = track.times.size();
     const py::array voiced(py::dtype::of<bool>(), {count}, {}, track.voiced.data());
-    return py::make_tuple(to_array(std::move(track.times), {count}), to_array(std::move(track.frequencies)),
+    return py::make_tuple(from_vector(std::move(track.times)), to_array(std::move(track.frequencies)),
                           to_array(std::move(track.bandwidths)), to_array(std::move(track.deviations)), voiced,
                           track.time_step);
 }

@@ -42,6 +42,11 @@ inline Array to_array(Matrix matrix) {
     return to_array(std::move(matrix), std::move(shape));
 }
 
+inline Array from_vector(std::vector<double> values) {
+    const std::size_t size = values.size();
+    return to_array(std::move(values), {size});
+}
+
 /// Returns work(execution), run without the GIL. Ctrl-C ends it with KeyboardInterrupt.
 template <class Work>
 auto without_gil(std::size_t threads, const Work& work) {

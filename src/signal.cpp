@@ -5,9 +5,7 @@ namespace voxspan::glue {
 
 void bind_signal(py::module_& module) {
     module.def("resample", [](const Array& x, std::size_t from, std::size_t to) {
-        auto y = without_gil(1, [&](const Execution& run) { return resample(view(x), from, to, run); });
-        const std::size_t length = y.size();
-        return to_array(std::move(y), {length});
+        return from_vector(without_gil(1, [&](const Execution& run) { return resample(view(x), from, to, run); }));
     });
 }
 

@@ -18,11 +18,6 @@ Matrix to_matrix(const Array& array) {
 
 std::vector<double> to_vector(const Array& array) { return {array.data(), array.data() + array.size()}; }
 
-Array from_vector(std::vector<double> values) {
-    const std::size_t size = values.size();
-    return to_array(std::move(values), {size});
-}
-
 /// (count * n, n) as (count, n, n).
 Array to_stack(Matrix matrices) {
     const std::size_t n = matrices.columns(), count = matrices.rows() / n;

@@ -29,9 +29,8 @@ py::list advice_fields(const Recognizer& recognizer, std::size_t threads) {
 
 py::tuple feature_fields(const Array& x, std::size_t sample_rate) {
     Features found = without_gil(1, [&](const Execution& run) { return features(view(x), sample_rate, run); });
-    return py::make_tuple(to_array(std::move(found.times), {found.spectra.rows()}),
-                          to_array(std::move(found.frequencies), {found.spectra.columns()}), to_array(found.spectra),
-                          to_array(std::move(found.cepstra)));
+    return py::make_tuple(from_vector(std::move(found.times)), from_vector(std::move(found.frequencies)),
+                          to_array(std::move(found.spectra)), to_array(std::move(found.cepstra)));
 }
 
 void bind_spotter(py::module_& module) {

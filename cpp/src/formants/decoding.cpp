@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "signal/sums.hpp"
+
 namespace voxspan::formant {
 namespace {
 
@@ -20,8 +22,6 @@ constexpr float drift_deviation[all_formants] = {0.05f, 0.035f, 0.012f, 0.012f};
 constexpr float temperature = 1.5f;
 /// Poles this close in log frequency are readings of the same formant.
 constexpr float agreement = 0.15f;
-
-float square(float x) { return x * x; }
 
 /// For each hypothesis of `to`, the least of arrival + own cost + jump over the hypotheses of `from`.
 Costs propagate(const Evidence& from, const Costs& arrival, const Evidence& to) {

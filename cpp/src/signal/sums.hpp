@@ -8,6 +8,8 @@ namespace voxspan {
 
 constexpr double pi = 3.14159265358979323846;
 
+inline float square(float x) { return x * x; }
+
 /// term(0) + ... + term(count - 1), in several running sums so that the compiler may use vector instructions.
 template <class Term>
 inline auto sum_of(std::size_t count, const Term& term) {

@@ -6,6 +6,7 @@
 
 #include "platform/lapack.hpp"
 #include "platform/require.hpp"
+#include "signal/sums.hpp"
 #include "statespace/algebra.hpp"
 #include "voxspan/statespace.hpp"
 
@@ -14,8 +15,6 @@ namespace {
 
 using Complex = std::complex<double>;
 using ComplexVector = std::vector<Complex>;
-
-constexpr double pi = 3.14159265358979323846;
 
 /// Nearer to 1 than this, a radius counts as on the unit circle.
 constexpr double stable_radius = 1 - 1e-10;

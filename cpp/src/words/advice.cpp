@@ -17,7 +17,8 @@ constexpr float loud_edge = 0.25f;
 /// A take is unlike its word's others below this confidence, and like another word above the second.
 constexpr float unlike = 0.1f, alike = 0.5f;
 
-/// A clean peak is reached once. Clipping, even after resampling, brings many samples within 3 % of it, side by side.
+/// A clean peak is reached once. Clipping holds it for over 2 ms in all; resampling ripples that, so at full scale 10
+/// ms within 15 % of the peak counts too.
 bool is_clipped(const Take& take, std::size_t sample_rate) {
     float peak = 0.0f;
     for (const float sample : take.mantissas) peak = std::max(peak, std::abs(sample));

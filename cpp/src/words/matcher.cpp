@@ -6,13 +6,12 @@
 #include <numeric>
 
 #include "platform/dispatch.hpp"
+#include "signal/sums.hpp"
 
 namespace voxspan {
 namespace {
 
 using kernels::Matching;
-
-float square(float x) { return x * x; }
 
 Spectrum flat(float value) {
     Spectrum spectrum;
