@@ -84,12 +84,14 @@ def test_the_arma_start_has_the_poles_of_statsmodels_fit():
     assert_close(np.sort_complex(poles), np.sort_complex(1 / peer.arroots), 2e-3)
 
 
-def test_the_ar1_start_follows_its_seed_and_the_lag_one_correlation():
+def test_the_ar1_start_follows_its_seed_and_has_one_pole_at_the_lag_one_correlation():
     y = lfilter([1], [1, -0.6], np.random.default_rng(0).standard_normal(5000))
     first, again, other = (vs.fit_model(y, 12, "ar1", iterations=0, seed=seed).model.A for seed in (1, 1, 2))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
-    assert np.trace(first) / 12 == pytest.approx(0.6, abs=0.04)
+    *others, largest = np.sort(abs(np.linalg.eigvals(first)))
+    assert largest == pytest.approx(0.6, abs=0.08)
+    assert max(others) < 0.2
 
 
 @pytest.mark.parametrize("init", STARTS)

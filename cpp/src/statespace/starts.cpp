@@ -46,16 +46,20 @@ StateSpaceModel from_arma(const StandardTrials& trials, std::size_t p, const Exe
     return {stabilized(solve_triangular(T, companion.A * T)), C * T, diagonal_matrix(diagonal_of(noise)), companion.R};
 }
 
-/// Every state is the AR(1) process that has the data's lag-one correlation r: A = r I and Q = (1 - r^2) I. Equal
-/// states would stay equal under EM, so A is perturbed and C is random. The states explain half of the variance.
+/// One state for each channel is an AR(1) process with the data's lag-one correlation r, and the other states are
+/// white. Were they all AR(1), every pole would start at r, and EM takes hundreds of iterations to spread such a
+/// cluster. A and C are perturbed, since states that the output does not see would stay unseen.
 StateSpaceModel from_ar1(const StandardTrials& trials, std::size_t p, std::uint64_t seed) {
     const std::size_t m = trials.front().columns();
     const std::vector<double> y = joined(trials);
     const double lagged = sum_of_products(y.data(), y.data() + m, y.size() - m);
     const double r = std::clamp(lagged / sum_of_products(y.data(), y.data(), y.size()), -0.99, 0.99);
     NormalSource source(seed);
-    const Matrix A = r * identity(p) + (0.1 / std::sqrt(p)) * source.draw(p, p);
-    return {stabilized(A), std::sqrt(0.5 / p) * source.draw(m, p), (1 - r * r) * identity(p), 0.5 * identity(m)};
+    Matrix A = (0.1 / std::sqrt(p)) * source.draw(p, p);
+    Matrix C = 0.05 * source.draw(m, p);
+    for (std::size_t i = 0; i < std::min(m, p); ++i) A(i, i) += r;
+    for (std::size_t i = 0; i < m; ++i) C(i, i % p) += 1.0;
+    return {stabilized(A), std::sqrt(0.5) * C, identity(p), 0.5 * identity(m)};
 }
 
 /// Starts from the leading principal components of the channels. What they leave out becomes output noise.
