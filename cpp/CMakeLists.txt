@@ -1,4 +1,6 @@
 add_library(voxspan STATIC
+    src/experiments/sweep.cpp
+    src/experiments/warping.cpp
     src/formants/background.cpp
     src/formants/candidates.cpp
     src/formants/decoding.cpp

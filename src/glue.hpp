@@ -86,6 +86,7 @@ private:
     std::atomic<std::thread::id> user_{std::thread::id()};
 };
 
+void bind_experiments(py::module_& module);
 void bind_formants(py::module_& module);
 void bind_signal(py::module_& module);
 void bind_statespace(py::module_& module);

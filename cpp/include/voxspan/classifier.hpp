@@ -22,6 +22,13 @@ public:
     TrajectoryClassifier(Span<const Signal> signals, Span<const std::size_t> classes,
                          const TrajectoryOptions& options = {}, const Execution& execution = {});
 
+    /// Takes prototypes that are already made, so that several classifiers can share one decomposition.
+    /// @param families  the selected trajectories of each example, from frames that were cut as `options` says
+    /// @throws std::invalid_argument if an option is out of range, the classes do not fit the families, or a family is
+    ///         empty or of another dimension
+    TrajectoryClassifier(const std::vector<std::vector<Trajectory>>& families, Span<const std::size_t> classes,
+                         const SubspaceOptions& options);
+
     /// The weighted mean distance of eq. 14, from each signal to the nearest prototype of each class.
     /// @return (signals, classes)
     /// @throws std::invalid_argument if a signal is shorter than a frame or not finite

@@ -122,6 +122,21 @@ TrajectoryClassifier::TrajectoryClassifier(Span<const Signal> signals, Span<cons
     prototypes_ = std::make_shared<const Prototypes>(families, classes, options.subspace);
 }
 
+TrajectoryClassifier::TrajectoryClassifier(const std::vector<std::vector<Trajectory>>& families,
+                                           Span<const std::size_t> classes, const SubspaceOptions& options) {
+    check_options(options);
+    check_classes(classes, families.size());
+    for (std::size_t k = 0; k < families.size(); ++k) {
+        const Name name{"families", k};
+        require(!families[k].empty(), name, " has no trajectories, so it cannot be an example");
+        for (const Trajectory& trajectory : families[k]) {
+            require(trajectory.vectors.columns() == options.dimension, name, " is not of dimension ",
+                    options.dimension);
+        }
+    }
+    prototypes_ = std::make_shared<const Prototypes>(families, classes, options);
+}
+
 Matrix TrajectoryClassifier::distances(Span<const Signal> signals, const Execution& execution) const {
     Matrix result(signals.size(), prototypes_->class_count);
     parallel_for(signals.size(), execution, [&](std::size_t k, const Execution& inner) {
