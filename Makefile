@@ -49,5 +49,5 @@ clean:
 # The build tools live in .venv, not in a throwaway environment, so that a rebuild compiles only what changed.
 .venv/built: .venv/group-build $(BUILD_INPUTS)
 	@echo "Compiling the C++ core"
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pip install --quiet --no-build-isolation -Cbuild-dir=build/dev -e ".[plot,media,microphone]"
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pip install --quiet --no-build-isolation -Cbuild-dir=build/dev -e ".[plot,media,microphone,experiments]"
 	touch $@

@@ -17,9 +17,9 @@ py::list sweep(const std::vector<Array>& examples, const SubspaceOptions& option
     return pairs;
 }
 
-py::tuple vectors_of(const Array& x, const TrajectoryOptions& options, bool unit_frames) {
+py::tuple vectors_of(const Array& x, const TrajectoryOptions& options) {
     auto [vectors, frames] =
-        without_gil(1, [&](const Execution& run) { return prototype_vectors(view(x), options, unit_frames, run); });
+        without_gil(1, [&](const Execution& run) { return unit_frame_vectors(view(x), options, run); });
     return py::make_tuple(to_array(std::move(vectors)), py::array_t<std::size_t>(frames.size(), frames.data()));
 }
 
@@ -34,7 +34,7 @@ Array warp(const py::array_t<float, py::array::c_style | py::array::forcecast>& 
 
 void bind_experiments(py::module_& module) {
     module.def("sweep_classifiers", sweep);
-    module.def("prototype_vectors", vectors_of);
+    module.def("unit_frame_vectors", vectors_of);
     module.def("warped_costs", warp);
 }
 

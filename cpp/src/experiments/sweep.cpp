@@ -47,10 +47,10 @@ std::vector<SweptClassifier> sweep_classifiers(Span<const Signal> examples, cons
     return swept;
 }
 
-std::pair<Matrix, std::vector<std::size_t>> prototype_vectors(Signal x, const TrajectoryOptions& options,
-                                                              bool unit_frames, const Execution& execution) {
+std::pair<Matrix, std::vector<std::size_t>> unit_frame_vectors(Signal x, const TrajectoryOptions& options,
+                                                               const Execution& execution) {
     SubspaceFrames frames = all_frames(x, {"x"}, options.subspace, execution);
-    for (std::size_t t = 0; unit_frames && t < frames.values.rows(); ++t) {
+    for (std::size_t t = 0; t < frames.values.rows(); ++t) {
         const Span<double> values = frames.values.row(t);
         const double norm = std::sqrt(dot(values, values));
         for (double& value : values) value = norm > 0.0 ? value / norm : 0.0;

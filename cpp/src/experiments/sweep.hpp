@@ -25,10 +25,9 @@ struct SweptClassifier {
 std::vector<SweptClassifier> sweep_classifiers(Span<const Signal> examples, const SubspaceOptions& options,
                                                Span<const Selection> selections, const Execution& execution);
 
-/// Every vector psi(t) of a signal's minimal set, as the rows of a matrix, and the frame t of each.
-/// @param unit_frames  whether each frame's X is first scaled to unit energy
+/// The minimal set of a signal whose every frame is scaled to unit energy: each psi(t) as a row, and the t of each.
 /// @throws std::invalid_argument as trajectories does
-std::pair<Matrix, std::vector<std::size_t>> prototype_vectors(Signal x, const TrajectoryOptions& options,
-                                                              bool unit_frames, const Execution& execution);
+std::pair<Matrix, std::vector<std::size_t>> unit_frame_vectors(Signal x, const TrajectoryOptions& options,
+                                                               const Execution& execution);
 
 }  // namespace voxspan

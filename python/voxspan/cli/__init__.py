@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from . import demo, formants, listen, microphone, trajectories, words
+from . import demo, experiment, formants, listen, microphone, trajectories, words
 from .messages import USER_ERRORS, complain, describe
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -18,6 +18,7 @@ app.command()(listen.listen)
 app.command()(microphone.microphones)
 app.command()(trajectories.trajectories)
 app.command()(formants.formants)
+app.add_typer(experiment.app, name="experiment")
 
 
 @app.callback(invoke_without_command=True)

@@ -55,7 +55,7 @@ class Batch:
         self, job: Callable[[Item], Result], items: Sequence[Item], title: str, executor: Executor | None = None
     ) -> Iterator[tuple[Item, Result]]:
         """Each item with its result, in order. Only a few results are held at a time."""
-        with _progress(title, len(items)) as advance:
+        with progress(title, len(items)) as advance:
             for item, outcome in in_order(job, items, executor, self._threads):
                 if isinstance(outcome, Exception):
                     self.fail(describe(outcome, str(item)))
@@ -80,7 +80,7 @@ def about(path: Path, argument: str) -> Iterator[None]:
 
 
 @contextmanager
-def _progress(title: str, total: int) -> Iterator[Callable[[], None]]:
+def progress(title: str, total: int) -> Iterator[Callable[[], None]]:
     """Gives a function to call after each item. A bar appears on a terminal once the run proves to be long."""
     done, update = 0, None
 
@@ -115,6 +115,6 @@ def _bar(title: str, total: int) -> Iterator[Callable[[int], None]]:
     from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn
 
     columns = (SpinnerColumn(), *Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task(title, total=total)
-        yield lambda done: progress.update(task, completed=done)
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(title, total=total)
+        yield lambda done: bar.update(task, completed=done)

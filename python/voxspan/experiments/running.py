@@ -1,0 +1,50 @@
+"""What every experiment needs in order to run: its packages, threads, and a way to show progress."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from types import ModuleType
+from typing import TypeVar
+
+from .. import _core
+from .._checks import as_threads
+from .._extras import import_extra
+from .._jobs import in_order
+
+Result = TypeVar("Result")
+
+Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
+"""Takes the title of a stage and its number of steps, and gives a function to call after each step."""
+
+
+@contextmanager
+def quietly(title: str, total: int) -> Iterator[Callable[[], None]]:
+    """A `Progress` that shows nothing."""
+    yield lambda: None
+
+
+def need(module: str) -> ModuleType:
+    """Import a module of the `experiments` extra."""
+    return import_extra(module, "experiments", "an experiment")
+
+
+def outcomes_of(
+    jobs: Sequence[Callable[[], Result]], title: str, threads: int | None, progress: Progress
+) -> Iterator[Result | Exception]:
+    """What each job returns or raises, in order. A job has one thread, so no result depends on how many there are."""
+    workers = as_threads(threads) or _core.usable_cores()
+    with need("threadpoolctl").threadpool_limits(1), progress(title, len(jobs)) as advance:
+        for _, outcome in in_order(lambda job: job(), jobs, None, workers):
+            advance()
+            yield outcome
+
+
+def results_of(
+    jobs: Sequence[Callable[[], Result]], title: str, threads: int | None, progress: Progress
+) -> list[Result]:
+    """As `outcomes_of`, for jobs that must all succeed."""
+    results = []
+    for outcome in outcomes_of(jobs, title, threads, progress):
+        if isinstance(outcome, Exception):
+            raise outcome
+        results.append(outcome)
+    return results
