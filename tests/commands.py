@@ -14,6 +14,13 @@ COMMAND = Path(sys.executable).with_name("voxspan")
 SAID = ["left", "stop", "forward"]
 
 
+def voxspan(*arguments, status=0):
+    result = subprocess.run([COMMAND, *arguments], capture_output=True, encoding="utf-8")
+    assert result.returncode == status, result.stderr
+    assert "Traceback" not in result.stderr
+    return result
+
+
 def speech(rate, words=SAID, tail=0.8):
     """Words between pauses, over faint noise, with the time of the middle of each."""
     parts, middles = [], []

@@ -15,7 +15,7 @@ import pytest
 import soundfile
 
 import voxspan as vs
-from commands import COMMAND
+from commands import COMMAND, voxspan
 from signals import spoken
 from voxspan import reference
 from voxspan.demo import WORDS
@@ -25,13 +25,6 @@ PNG = b"\x89PNG"
 
 
 pytestmark = pytest.mark.usefixtures("in_a_folder_of_its_own")
-
-
-def voxspan(*arguments, status=0):
-    result = subprocess.run([COMMAND, *arguments], capture_output=True, encoding="utf-8")
-    assert result.returncode == status, result.stderr
-    assert "Traceback" not in result.stderr
-    return result
 
 
 def rows(*arguments, status=0):

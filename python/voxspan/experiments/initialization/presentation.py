@@ -35,7 +35,7 @@ def _findings(results: Results) -> list[str]:
         outcomes: dict[Verdict, list[str]] = {}
         for name, lead in leads(results).items():
             outcomes.setdefault(above(lead[rival]), []).append(name)
-        words = {Verdict.holds: "better", Verdict.fails: "no better", Verdict.inconclusive: "not measurably different"}
+        words = {Verdict.holds: "better", Verdict.fails: "worse", Verdict.inconclusive: "not measurably different"}
         parts = [f"{text} in {_listed(outcomes[verdict])}" for verdict, text in words.items() if verdict in outcomes]
         findings.append(f"Against the {rival} start, 4SID is {', and '.join(parts)}.")
     if np.isfinite(results.curves).all():
