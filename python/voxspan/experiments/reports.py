@@ -119,7 +119,8 @@ class Report:
     def _html(self, pictures: Mapping[str, bytes]) -> str:
         jinja = need("jinja2")
         environment = jinja.Environment(autoescape=True, undefined=jinja.StrictUndefined, trim_blocks=True)
-        environment.filters["shown"] = lambda cell: "" if cell is None else _shown(cell)
+        environment.filters["shown"] = lambda cell: "" if cell is None else f"{cell}"
+        environment.filters["unbroken"] = lambda text: text.replace(" ± ", "\xa0±\xa0").replace(" %", "\xa0%")
         template = environment.from_string(Path(__file__).with_name("report.html").read_text(encoding="utf-8"))
         tally = Counter(claim.verdict for claim in self.claims)
         html: str = template.render(
@@ -146,10 +147,6 @@ def _cells(value: Value, wide: bool) -> list[Cell]:
         (None if math.isnan(part) else round(float(part), 3)) if isinstance(part, float) else part
         for part in parts[: 3 if wide else 1]
     ]
-
-
-def _shown(value: str | int | float | Estimate) -> str:
-    return f"{value:g}" if isinstance(value, float) else f"{value}"
 
 
 def _png(figure: Figure) -> bytes:

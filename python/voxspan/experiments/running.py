@@ -24,13 +24,13 @@ def quietly(title: str, total: int) -> Iterator[Callable[[], None]]:
 
 def need(module: str) -> ModuleType:
     """Import a module of the `experiments` extra."""
-    return import_extra(module, "experiments", "an experiment")
+    return import_extra(module, "experiments", "an experiment", "matplotlib jinja2 pooch threadpoolctl")
 
 
 def outcomes_of(
     jobs: Sequence[Callable[[], Result]], title: str, threads: int | None, progress: Progress
 ) -> Iterator[Result | Exception]:
-    """What each job returns or raises, in order. A job has one thread, so no result depends on how many there are."""
+    """What each job returns or raises, in order. BLAS keeps to one thread, since more could change its sums."""
     workers = as_threads(threads) or _core.usable_cores()
     with need("threadpoolctl").threadpool_limits(1), progress(title, len(jobs)) as advance:
         for _, outcome in in_order(lambda job: job(), jobs, None, workers):

@@ -33,11 +33,9 @@ def sweep(results: Results, settings: Sequence[Setting], field: str, label: str)
     figure = plot.new_figure(9, 3.3)
     values = [getattr(setting, field) for setting in settings]
     published = {getattr(s, field): TABLE_1[s] for s in settings if s in TABLE_1}
-    panels = zip(
-        figure.subplots(1, 2), (results.rate, results.count), zip(*published.values(), strict=True), strict=True
-    )
-    for axes, measure, points in panels:
-        draw_estimates(axes, values, [measure(setting) for setting in settings], "this run", COLOURS[0])
+    ours = [results.rate(s) for s in settings], [results.count(s) for s in settings]
+    for axes, estimates, points in zip(figure.subplots(1, 2), ours, zip(*published.values(), strict=True), strict=True):
+        draw_estimates(axes, values, estimates, "this run", COLOURS[0])
         axes.plot(list(published), points, "D", color=COLOURS[1], markerfacecolor="none", label="the paper's Table 1")
         axes.set(xlabel=label, xticks=values)
     left, right = figure.axes
@@ -64,19 +62,19 @@ def ablation(results: Results) -> "Figure":
     figure = plot.new_figure(9, 3.7)
     axes = figure.add_subplot()
     kinds = {"level": COLOURS[0], "timing": COLOURS[4], "distance": COLOURS[2]}
-    bars: list[tuple[str, Estimate, str | None]] = [
-        ("Sub1, as published", results.rate(SUB1), None),
+    bars: list[tuple[str, Estimate, str]] = [
+        ("Sub1, as published", results.rate(SUB1), ""),
         *((f"+ {step}".replace("XᵀX", "$X^TX$"), results.rate(step), kind) for step, kind in STEPS.items()),
-        (RECOGNIZER, results.rate(RECOGNIZER), None),
+        (RECOGNIZER, results.rate(RECOGNIZER), ""),
     ]
-    handles = {}
+    unlabelled = set(kinds)
     for name, rate, kind in bars:
-        bar = axes.barh(name, rate.mean, xerr=rate.margin, color=kinds.get(kind or "", "0.6"))
+        colour, label = kinds.get(kind, "0.6"), kind if kind in unlabelled else None
+        unlabelled.discard(kind)
+        bar = axes.barh(name, rate.mean, xerr=rate.margin, color=colour, label=label)
         axes.bar_label(bar, fmt="%.1f", label_type="center", color="white", fontweight="bold")
-        handles[kind] = bar
-    line = axes.axvline(TABLE_1[SUB1].rate, color=COLOURS[1], linestyle="--")
+    axes.axvline(TABLE_1[SUB1].rate, color=COLOURS[1], linestyle="--", label="Sub1 in the paper")
     axes.set(xlabel=_RATE, xlim=(0, 100))
     axes.invert_yaxis()
-    entries = [*(handles[kind] for kind in kinds), line], [*kinds, "Sub1 in the paper"]
-    figure.legend(*entries, loc="outside upper right", ncols=4, frameon=False)
+    figure.legend(loc="outside upper right", ncols=4, frameon=False)
     return figure

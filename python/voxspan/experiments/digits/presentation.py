@@ -57,7 +57,7 @@ def _findings(results: Results) -> list[str]:
 def _settings_table(results: Results, name: str, caption: str | None, settings: Sequence[Setting]) -> Table:
     columns = {"name": "", "dimension": "m", "max_angle": "θ (°)", "energy": "E", **_RATE}
     columns |= {"paper_trajectories": "Trajectories in the paper", "trajectories": "Trajectories here"}
-    rows = []
+    rows: list[tuple[Value, ...]] = []
     for s in settings:
         rate, count = TABLE_1.get(s, (None, None))
         rows.append((str(s) if s in (SUB1, SUB2) else "", *s, rate, results.rate(s), count, results.count(s)))
@@ -110,7 +110,7 @@ def _ablation(results: Results) -> Section:
 
 def _noise(results: Results) -> Section:
     methods = [*COMPARED, OVERFITTED]
-    rows = [(snr or "no noise", *(results.rate(method, snr) for method in methods)) for snr in (None, *SNRS)]
+    rows = [(str(snr or "no noise"), *(results.rate(method, snr) for method in methods)) for snr in (None, *SNRS)]
     columns = {"snr_db": "SNR (dB)", **_headings(COMPARED), "high_energy": f"Sub1 with E = {OVERFITTED.energy}"}
     caption = "Figure 6. White noise is added to the tests only. The paper's text gives no values to set beside these."
     return Section(
@@ -171,8 +171,9 @@ def _trajectories(results: Results) -> Section:
     panels = (first, SUB1, 1), (first, SUB1, 9), (second, Setting(energy=0.85), 9)
     for number, (word, setting, most) in enumerate(panels, start=1):
         drawing, count = figures.strongest(speaker.words[word][0], setting, most)
+        which = "The dominant trajectory" if most == 1 else f"Trajectories 1 to {min(most, count)} of {count}"
         caption = (
-            f"Figure {number}. The strongest {min(most, count)} of {count} trajectories of “{word}”, spoken by "
+            f"Figure {number}. {which} in “{word}”, spoken by "
             f"“{speaker.name}”, with m = 20, θ = 25° and E = {setting.energy}."
         )
         parts.append(Figure(f"figure{number}", caption, drawing))

@@ -1,5 +1,7 @@
 """The paper's claims, judged by a run."""
 
+import itertools
+
 import numpy as np
 
 from ..claims import Claim, Verdict, above, gains, together
@@ -16,6 +18,7 @@ RULES = (
     f"A rate counts as reached if its whole interval lies less than {MARGIN} points below the paper's, or higher. "
     "A gain holds if its interval lies above zero, and only in part if that lies below half of the paper's gain. "
     f"Numbers of trajectories agree if they are within a factor of {COUNT_FACTOR}. "
+    "Withstanding noise means both losing less and ending up ahead. "
     "A confusion holds if it makes up more than half of the digit's mistakes."
 )
 
@@ -63,14 +66,14 @@ def reaches(results: Results, statement: str, *methods: Method) -> Claim:
     )
 
 
-def _lead(results: Results, ahead: Method, behind: Method) -> Estimate:
-    return Estimate.of(results.by_draw(ahead) - results.by_draw(behind))
+def _lead(results: Results, ahead: Method, behind: Method, snr: int | None = None) -> Estimate:
+    return Estimate.of(results.by_draw(ahead, snr) - results.by_draw(behind, snr))
 
 
 def _comparable(results: Results) -> Claim:
     lead = Estimate.of(results.by_draw(SUB2) - np.mean([results.by_draw(name) for name in BASELINE_RATES], axis=0))
     published = _PUBLISHED[SUB2] - np.mean(list(BASELINE_RATES.values()))
-    texts = (f"{points:+.1f} points from their mean" for points in (published, lead))
+    texts = (f"against their mean: {points:+.1f} points" for points in (published, lead))
     return Claim("Sub2 is about as good as the baselines", above(lead, -MARGIN), *texts)
 
 
@@ -88,7 +91,9 @@ def _counts_agree(results: Results) -> Claim:
 
 def _better(results: Results, statement: str, change: str, before: Setting, after: Setting) -> Claim:
     gain, published = _lead(results, after, before), _PUBLISHED[after] - _PUBLISHED[before]
-    return Claim(statement, gains(gain, published), f"{change}: {published:+.1f} points", f"{gain:+.1f} points")
+    return Claim(
+        statement, gains(gain, published), f"{change}: {published:+.1f} points", f"{change}: {gain:+.1f} points"
+    )
 
 
 def _more(results: Results, statement: str, change: str, before: Setting, after: Setting) -> Claim:
@@ -114,13 +119,13 @@ def _best_baseline(results: Results) -> Claim:
     return Claim(
         "LPCC2 is the best baseline without noise",
         above(min(leads.values(), key=lambda lead: lead.low)),
-        ", ".join(f"{_PUBLISHED['LPCC2'] - _PUBLISHED[name]:+.1f} points on {name}" for name in rivals),
-        ", ".join(f"{lead:+.1f} points on {name}" for name, lead in leads.items()),
+        "; ".join(f"against {name}: {_PUBLISHED['LPCC2'] - _PUBLISHED[name]:+.1f} points" for name in rivals),
+        "; ".join(f"against {name}: {lead:+.1f} points" for name, lead in leads.items()),
     )
 
 
 def _robust(results: Results) -> Claim:
-    """A method that is barely above chance has little to lose, so what counts is the share of its margin that stays."""
+    """A weak method has little to lose, so losses are shares of the margin over chance; and it must end up ahead."""
     statement = "Sub1 and Sub2 withstand white noise better than the baselines"
     paper = "Figure 6; no values in the text"
     methods: list[Method] = [SUB1, SUB2, *BASELINE_RATES]
@@ -130,10 +135,13 @@ def _robust(results: Results) -> Claim:
         m: 100 * (results.by_draw(m, SNRS[-1]) - results.chance) / (results.rate(m).mean - results.chance)
         for m in methods
     }
-    leads = (Estimate.of(kept[ours] - kept[theirs]) for ours in (SUB1, SUB2) for theirs in BASELINE_RATES)
+    pairs = list(itertools.product((SUB1, SUB2), BASELINE_RATES))
+    keeps_more = [Estimate.of(kept[ours] - kept[theirs]) for ours, theirs in pairs]
+    ends_ahead = [_lead(results, ours, theirs, SNRS[-1]) for ours, theirs in pairs]
     shares = ", ".join(f"{method} {kept[method].mean():.0f} %" for method in methods)
-    ours = f"share of the margin over chance that is left at {SNRS[-1]} dB: {shares}"
-    return Claim(statement, together(map(above, leads)), paper, ours)
+    rates = ", ".join(f"{method} {results.rate(method, SNRS[-1]).mean:.1f} %" for method in methods)
+    evidence = f"rates at {SNRS[-1]} dB: {rates}. Share of the margin over chance that is left: {shares}"
+    return Claim(statement, together(map(above, keeps_more + ends_ahead)), paper, evidence)
 
 
 def _overfits(results: Results) -> Claim:

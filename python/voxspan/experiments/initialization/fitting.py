@@ -42,12 +42,12 @@ class Fits(NamedTuple):
     bandwidths: Floats
 
 
-def fit(frames: Floats, start: str, seed: int, iterations: int = ITERATIONS) -> Fits:
+def fit(frames: Floats, start: str, seed: int, iterations: int = ITERATIONS, threads: int | None = 1) -> Fits:
     """Remove each frame's mean, apply a Hamming window, and run EM from one of `STARTS`."""
     windowed = (frames - frames.mean(axis=1, keepdims=True)) * (_FULL_SCALE * np.hamming(FRAME_LENGTH))
     init, weighting = STARTS[start]
     fits = fit_frames(
-        windowed, ORDER, init, iterations, block_size=BLOCK_SIZE, weighting=weighting, seed=seed, threads=1
+        windowed, ORDER, init, iterations, block_size=BLOCK_SIZE, weighting=weighting, seed=seed, threads=threads
     )
     poles = np.linalg.eigvals(fits.A).astype(complex)
     poles[poles.imag <= 0] = np.nan

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..claims import Verdict, above
 from ..estimates import Estimate
-from ..reports import Figure, Report, Section, Table
+from ..reports import Figure, Report, Section, Table, Value
 from . import figures, resolution
 from .fitting import ITERATIONS, STARTS, SUBSPACE
 from .protocol import Results, over_frames
@@ -13,7 +13,7 @@ from .verdicts import RIVALS, RULES, judge, leads, resolved
 CITATION = "Smith, de Freitas, Robinson and Niranjan, “Speech modelling using subspace and EM techniques”, NIPS (1999)"
 
 _WEIGHTINGS = {start: weighting for start, (init, weighting) in STARTS.items() if init == "subspace"}
-_KEYS = {start: weighting if init == "subspace" else init for start, (init, weighting) in STARTS.items()}
+_KEYS: list[str] = [weighting if init == "subspace" else init for init, weighting in STARTS.values()]
 
 
 def report(results: Results) -> Report:
@@ -99,7 +99,7 @@ def _tracks(results: Results) -> Section:
 
 
 def _likelihood(results: Results) -> Section:
-    keys = dict.fromkeys(_KEYS.values(), "")
+    keys = dict.fromkeys(_KEYS, "")
     by_iteration = [(k, *map(float, values)) for k, values in enumerate(results.curves.T)]
     ends = np.cumsum([count for _, count in results.recordings])
     pieces = [np.split(results.of("last", start), ends[:-1]) for start in STARTS]
@@ -119,7 +119,8 @@ def _likelihood(results: Results) -> Section:
 
 
 def _resolution(results: Results) -> Section:
-    summary, details = [], []
+    summary: list[tuple[Value, ...]] = []
+    details: list[tuple[Value, ...]] = []
     for start in STARTS:
         before, after = (resolved(results, start, after_em=after_em) for after_em in (False, True))
         limits = (resolution.threshold(trials.mean(axis=1)) for trials in (before, after))

@@ -128,7 +128,8 @@ def run(
     if not 0 < silence <= 200:
         raise ValueError(f"silence must be above 0 and at most 200 dB, not {silence:g}")
     recordings, failures = find_recordings(sources or [PHRASE], pair=False)
-    jobs = [partial(_analyse, recording, seed, silence, channel) for recording in recordings]
+    threads_each = threads if len(recordings) == 1 else 1
+    jobs = [partial(_analyse, recording, seed, silence, channel, threads_each) for recording in recordings]
     analyses: list[_Analysis] = []
     excerpt = None
     for recording, outcome in zip(recordings, outcomes_of(jobs, "Fitting", threads, progress), strict=True):
@@ -172,7 +173,9 @@ class _Analysis(NamedTuple):
     curve_sums: Floats
 
 
-def _analyse(recording: Recording, seed: int, silence: float, channel: int | None) -> tuple[_Analysis, Excerpt]:
+def _analyse(
+    recording: Recording, seed: int, silence: float, channel: int | None, threads: int | None
+) -> tuple[_Analysis, Excerpt]:
     x, _ = load(recording.audio, RATE, channel)
     if len(x) < 3 * FRAME_LENGTH:
         raise ValueError(f"{recording}: it is too short; it needs {3000 * FRAME_LENGTH // RATE} ms")
@@ -187,7 +190,7 @@ def _analyse(recording: Recording, seed: int, silence: float, channel: int | Non
     curve_sums = np.zeros((len(STARTS), ITERATIONS + 1))
     for block in _blocks(len(sounding)):
         which = sounding[block]
-        fits = [fit(frames[which], start, seed) for start in STARTS]
+        fits = [fit(frames[which], start, seed, threads=threads) for start in STARTS]
         curves, frequencies[:, which], bandwidths[:, which] = map(np.array, zip(*fits, strict=True))
         first[:, block], last[:, block] = curves[..., 0], curves[..., -1]
         curve_sums += curves[:, np.isfinite(curves).all(axis=(0, 2))].sum(axis=1)

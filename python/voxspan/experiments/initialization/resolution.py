@@ -44,9 +44,8 @@ def resolved(fits: Fits, truth: Floats) -> NDArray[np.bool_]:
 def measure(start: str, seed: int) -> Floats:
     """100 where a trial is resolved and else 0, as (2, separations, trials): by the start alone, and after EM."""
     signals = [two_resonances(separation, seed) for separation in SEPARATIONS]
-    return 100.0 * np.array(
-        [[resolved(fit(frames, start, seed, n), truth) for frames, truth in signals] for n in (0, ITERATIONS)]
-    )
+    found = [[resolved(fit(frames, start, seed, n), truth) for frames, truth in signals] for n in (0, ITERATIONS)]
+    return np.where(found, 100.0, 0.0)
 
 
 def threshold(shares: Floats) -> float | None:
