@@ -71,7 +71,7 @@ def _table_1(results: Results) -> Section:
 
 def _baselines(results: Results) -> Section:
     rates = [(str(method), published_rate(method), results.rate(method)) for method in COMPARED]
-    by_speaker = [
+    by_speaker: list[tuple[Value, ...]] = [
         (speaker.name, *(Estimate.of(results.rates[method, None][k]) for method in COMPARED))
         for k, speaker in enumerate(results.takes.speakers)
     ]
@@ -110,7 +110,9 @@ def _ablation(results: Results) -> Section:
 
 def _noise(results: Results) -> Section:
     methods = [*COMPARED, OVERFITTED]
-    rows = [(str(snr or "no noise"), *(results.rate(method, snr) for method in methods)) for snr in (None, *SNRS)]
+    rows: list[tuple[Value, ...]] = [
+        (str(snr or "no noise"), *(results.rate(method, snr) for method in methods)) for snr in (None, *SNRS)
+    ]
     columns = {"snr_db": "SNR (dB)", **_headings(COMPARED), "high_energy": f"Sub1 with E = {OVERFITTED.energy}"}
     caption = "Figure 6. White noise is added to the tests only. The paper's text gives no values to set beside these."
     return Section(

@@ -38,13 +38,18 @@ def _findings(results: Results) -> list[str]:
         words = {Verdict.holds: "better", Verdict.fails: "worse", Verdict.inconclusive: "not measurably different"}
         parts = [f"{text} in {_listed(outcomes[verdict])}" for verdict, text in words.items() if verdict in outcomes]
         findings.append(f"Against the {rival} start, 4SID is {', and '.join(parts)}.")
-    if np.isfinite(results.curves).all():
-        likeliest = max(_WEIGHTINGS, key=lambda start: over_frames(results.of("last", start)).mean)
-        sharpest = max(_WEIGHTINGS, key=lambda start: resolved(results, start).mean())
-        findings.append(
-            f"Of 4SID's three weightings, which the paper left open, the {_WEIGHTINGS[likeliest]} one reaches the "
-            f"highest likelihood and the {_WEIGHTINGS[sharpest]} one resolves the most pairs."
-        )
+    best: dict[str, list[str]] = {}
+    merits = {
+        "likelihood": [over_frames(results.of("last", start)).mean for start in _WEIGHTINGS],
+        "smoothness": [-over_frames(results.of("jump", start)).mean for start in _WEIGHTINGS],
+        "resolution": [resolved(results, start).mean() for start in _WEIGHTINGS],
+        "formants found": [over_frames(results.of("formants_found", start)).mean for start in _WEIGHTINGS],
+    }
+    for name, values in merits.items():
+        if np.isfinite(values).all():
+            best.setdefault([*_WEIGHTINGS.values()][np.argmax(values)], []).append(name)
+    leaders = "; ".join(f"the {weighting} one in {_listed(names)}" for weighting, names in best.items())
+    findings.append(f"The paper left 4SID's weighting open. Of three, the best on average is {leaders}.")
     return findings
 
 
