@@ -23,6 +23,7 @@ void bind_formants(py::module_& module) {
             const FormantOptions options{count, time_step, FormantMethod(method), Start(start), iterations};
             return std::make_unique<Stream>(FormantStream(sample_rate, options));
         }))
+        .def(pickled<FormantStream>())
         .def("push",
              [](Stream& self, const Array& chunk, std::size_t threads) {
                  return track_fields(

@@ -61,6 +61,9 @@ auto without_gil(std::size_t threads, const Work& work) {
     return work(execution);
 }
 
+/// How many forks lie between this process and the one that imported the module.
+inline unsigned fork_depth = 0;
+
 /// An object that changes as it is used. Without the GIL, only a lock keeps two Python threads out of it.
 template <class Object>
 class Locked {
@@ -70,6 +73,14 @@ public:
     /// Returns step(object, execution), run as by without_gil.
     template <class Step>
     auto use(std::size_t threads, const Step& step) {
+        // A fork copies no other thread, so the child's object would stay locked, and half changed, for ever.
+        if (callers_ > 0 && callers_depth_ != fork_depth) {
+            throw std::runtime_error(
+                "another thread was using this stream when the process forked; send the child a pickled copy instead");
+        }
+        callers_depth_ = fork_depth;
+        ++callers_;
+        const std::shared_ptr<void> uncount(nullptr, [this](void*) { --callers_; });
         return without_gil(threads, [&](const Execution& execution) {
             // A signal handler runs at a checkpoint, on the thread that holds the lock.
             if (user_ == std::this_thread::get_id()) throw std::runtime_error("the stream is in the middle of a call");
@@ -84,7 +95,21 @@ private:
     Object object_;
     std::mutex mutex_;
     std::atomic<std::thread::id> user_{std::thread::id()};
+    unsigned callers_ = 0, callers_depth_ = 0;  // they change only under the GIL, which os.fork holds too
 };
+
+/// Pickling for a Locked stream that has to_bytes and from_bytes: `.def(pickled<Spotter>())`.
+template <class Object>
+auto pickled() {
+    return py::pickle(
+        [](Locked<Object>& self) {
+            return py::bytes(self.use(1, [](auto& stream, auto&) { return stream.to_bytes(); }));
+        },
+        [](const py::bytes& state) {
+            const std::string_view bytes = state;
+            return std::make_unique<Locked<Object>>(without_gil(1, [&](auto&) { return Object::from_bytes(bytes); }));
+        });
+}
 
 void bind_formants(py::module_& module);
 void bind_signal(py::module_& module);

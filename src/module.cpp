@@ -1,3 +1,5 @@
+#include <pthread.h>
+
 #include <cerrno>
 #include <filesystem>
 
@@ -32,6 +34,7 @@ void reduce_as_protocol_2(const pybind11::module_& module) {
 PYBIND11_MODULE(_core, module) {
     module.doc() = "The C++ core. The voxspan package is its public face.";
     pybind11::register_local_exception_translator(translate_file_error);
+    pthread_atfork(nullptr, nullptr, [] { ++voxspan::glue::fork_depth; });
     module.def("instruction_set", voxspan::instruction_set);
     module.def("instruction_sets", voxspan::instruction_sets);
     module.def("usable_cores", voxspan::usable_cores);

@@ -29,6 +29,7 @@ void bind_stream(py::module_& module) {
     using Stream = Locked<SubspaceStream>;
     py::class_<Stream>(module, "SubspaceStream")
         .def(py::init([](const SubspaceOptions& options) { return std::make_unique<Stream>(SubspaceStream(options)); }))
+        .def(pickled<SubspaceStream>())
         .def("push",
              [](Stream& self, const Array& chunk, std::size_t threads) {
                  return frame_fields(

@@ -39,6 +39,7 @@ void bind_spotter(py::module_& module) {
         .def(py::init([](const Recognizer& recognizer, std::size_t sample_rate) {
             return std::make_unique<Stream>(Spotter(recognizer, sample_rate));
         }))
+        .def(pickled<Spotter>())
         .def("push",
              [](Stream& self, const Array& chunk) {
                  return event_fields(
@@ -79,6 +80,10 @@ void bind_words(py::module_& module) {
              [](Recognizer copy, double value, const std::optional<Label>& label) {
                  copy.set_sensitivity(value, label);
                  return copy;
+             })
+        .def("resampled",
+             [](const Recognizer& self, std::size_t sample_rate) {
+                 return without_gil(0, [&](const Execution& run) { return self.resampled(sample_rate, run); });
              })
         .def("sensitivities",
              [](const Recognizer& self) {

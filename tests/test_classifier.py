@@ -19,7 +19,7 @@ QUERIES = [gliding_resonances(length, seed) for seed, length in enumerate([160, 
 def test_agrees_with_the_reference(dimension, solver):
     ours = vs.TrajectoryClassifier(dimension=dimension, energy=0.99, solver=solver).fit(EXAMPLES, LABELS)
     theirs = reference.TrajectoryClassifier(dimension=dimension, energy=0.99).fit(EXAMPLES, LABELS)
-    assert ours.classes_ == ["a", "b", "c"]
+    assert ours.classes_.tolist() == ["a", "b", "c"]
     np.testing.assert_allclose(ours.distances(QUERIES), theirs.distances(QUERIES), rtol=1e-8, atol=1e-10)
     assert ours.predict(QUERIES) == theirs.predict(QUERIES)
 
@@ -60,7 +60,7 @@ def test_labels_come_back_as_they_went_in():
     labels = [np.int64(7), "7", "七", -1]
     classifier = vs.TrajectoryClassifier().fit(EXAMPLES, labels)
     assert classifier.predict(EXAMPLES) == labels
-    assert classifier.classes_ == [-1, 7, "7", "七"]
+    assert classifier.classes_.tolist() == [-1, 7, "7", "七"]
 
 
 def test_no_queries_give_no_answers():

@@ -1,7 +1,6 @@
 """How the library behaves as a part of someone's process."""
 
 import multiprocessing
-import pickle
 import signal
 import subprocess
 import sys
@@ -50,17 +49,6 @@ def test_threads_work_in_a_forked_child():
     with multiprocessing.get_context("fork").Pool(1) as pool:
         result = pool.apply_async(recognizer.predict, [[spoken("stop", "fast")] * 4], {"threads": 2})
         assert result.get(60) == ["stop"] * 4
-
-
-@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
-def test_models_pickle_and_streams_refuse_under_every_protocol(protocol):
-    examples = [spoken("left"), spoken("stop")]
-    for model in (vs.Recognizer(8000), vs.TrajectoryClassifier(dimension=12)):
-        restored = pickle.loads(pickle.dumps(model.fit(examples, ["left", 5]), protocol))
-        assert restored.predict(examples) == ["left", 5]
-    for stream in (vs.SubspaceStream(), vs.FormantStream(8000)):
-        with pytest.raises(TypeError, match="cannot pickle"):
-            pickle.dumps(stream, protocol)
 
 
 def test_a_stream_does_not_grow():

@@ -27,6 +27,8 @@ def as_samples(x: ArrayLike, name: str) -> NDArray[Any]:
         raise ValueError(f"{name} has masked samples; fill or remove them first")
     try:
         array = np.asarray(x)
+        if array.dtype == object and array.ndim == 1:  # a row of np.array(signals, dtype=object), if all are as long
+            array = np.asarray(array.tolist())
     except ValueError:
         raise ValueError(f"{name} must be a 1-D array of samples, not sequences of unequal length") from None
     if array.dtype.kind not in "fiu":
@@ -51,6 +53,8 @@ def as_signal(x: ArrayLike, name: str) -> Floats:
 
 def as_signals(signals: Iterable[ArrayLike]) -> list[Floats]:
     """Each of several signals, as `as_signal` gives it."""
+    if getattr(signals, "ndim", None) == 2 and not isinstance(signals, np.ndarray):
+        signals = np.asarray(signals)  # a data frame would iterate over the names of its columns
     items = _as_list(signals, "signals")
     if items and isinstance(items[0], numbers.Number):
         raise ValueError("signals must be a list of signals, not one signal; write [x]")

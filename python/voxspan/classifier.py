@@ -1,38 +1,42 @@
 """The classifier of Tan, Rao and Daya Sagar (2007), exactly as published."""
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, astuple, dataclass
+from dataclasses import KW_ONLY, astuple, dataclass, replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
 from ._checks import Floats, Label, as_labels, as_signals, as_threads
-from .subspace import Solver, trajectory_options
+from ._estimator import Estimator, sorted_labels
+from ._sharing import ChangeLock
+from .subspace import Solver, SubspaceStream, trajectory_options
 
 
 class _Prototypes:
-    """The core's classifier. It pickles as the arguments that made it."""
+    """The core's classifier and its labels. It never changes, and pickles as the arguments that made it."""
 
     def __init__(
-        self, options: tuple[Any, ...], examples: list[Floats], classes: list[int], threads: int | None = None
+        self, options: tuple[Any, ...], examples: list[Floats], labels: list[Label], threads: int | None = None
     ) -> None:
-        self._arguments = options, examples, classes
-        self.model = _core.TrajectoryClassifier(examples, classes, trajectory_options(*options), as_threads(threads))
+        self.options, self.examples, self.labels = options, examples, labels
+        self.classes = sorted_labels(labels)
+        number = {label: k for k, label in enumerate(self.classes)}
+        numbers = [number[label] for label in labels]
+        self.model = _core.TrajectoryClassifier(examples, numbers, trajectory_options(*options), as_threads(threads))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Prototypes, self._arguments
+        return _Prototypes, (self.options, self.examples, self.labels)
 
 
 @dataclass(eq=False)
-class TrajectoryClassifier:
+class TrajectoryClassifier(Estimator):
     """Assign each signal to the class whose subspace trajectories it fits best (Algorithm 3).
 
     Frame t is compared with frame t, at the recorded amplitude, so takes need equal timing and level. It is here for
     research: on ordinary recordings `Recognizer` is far more accurate. The options are those of `trajectories`.
-
-    Attributes:
-        classes_: After `fit`, the sorted labels, integers before strings.
+    It is a scikit-learn classifier; `set_params` makes the prototypes again from the same examples.
 
     Example:
         >>> import numpy as np
@@ -50,6 +54,10 @@ class TrajectoryClassifier:
     _: KW_ONLY
     solver: Solver = "kernel"
 
+    def __post_init__(self) -> None:
+        self._prototypes: _Prototypes | None = None
+        self._changing = ChangeLock()
+
     def fit(
         self, signals: Iterable[ArrayLike], labels: Iterable[Label], *, threads: int | None = None
     ) -> "TrajectoryClassifier":
@@ -59,29 +67,45 @@ class TrajectoryClassifier:
             ValueError: A signal is silent, shorter than a frame or not finite, the labels are not one for each
                 signal, or an option is out of range.
         """
-        labels = as_labels(labels)
-        classes = sorted(set(labels), key=lambda label: (isinstance(label, str), label))
-        number = {label: k for k, label in enumerate(classes)}
-        examples = [x.copy() for x in as_signals(signals)]
-        self._prototypes = _Prototypes(astuple(self), examples, [number[label] for label in labels], threads)
-        self.classes_ = classes
+        names, examples = as_labels(labels), [x.copy() for x in as_signals(signals)]
+        with self._changing():
+            self._prototypes = _Prototypes(astuple(self), examples, names, threads)
         return self
 
     def distances(self, signals: Iterable[ArrayLike], *, threads: int | None = None) -> Floats:
         """The distance of eq. 14 from each signal to the nearest prototype of each class, as (signals, classes).
 
+        The columns follow `classes_`.
         A signal counts as zero frames where it is shorter than a prototype; its extra frames are ignored.
 
         Raises:
             ValueError: The classifier is not fitted, or a signal is shorter than a frame or not finite.
         """
-        return self._fitted().distances(as_signals(signals), as_threads(threads))
+        return self._fitted().model.distances(as_signals(signals), as_threads(threads))
 
     def predict(self, signals: Iterable[ArrayLike], *, threads: int | None = None) -> list[Label]:
         """The label at the least distance from each signal. It raises what `distances` does."""
-        return [self.classes_[k] for k in self._fitted().predict(as_signals(signals), as_threads(threads))]
+        fitted = self._fitted()
+        return [fitted.classes[k] for k in fitted.model.predict(as_signals(signals), as_threads(threads))]
 
-    def _fitted(self) -> _core.TrajectoryClassifier:
-        if not hasattr(self, "_prototypes"):
+    def _fitted(self) -> _Prototypes:
+        if self._prototypes is None:
             raise ValueError("this TrajectoryClassifier is not fitted; call fit first")
-        return self._prototypes.model
+        return self._prototypes
+
+    def _classes(self) -> list[Label]:
+        return self._prototypes.classes if self._prototypes else []
+
+    def _change(self, params: dict[str, Any]) -> None:
+        with self._changing():
+            new, prototypes = replace(self, **params), self._prototypes
+            if prototypes:
+                prototypes = _Prototypes(astuple(new), prototypes.examples, prototypes.labels)
+            else:
+                new._check_options()
+            vars(self).update(params, _prototypes=prototypes)
+
+    def _check_options(self) -> None:
+        """The core judges options as it uses them. The lengths come first, since they size the trial frame."""
+        SubspaceStream(self.frame_length, self.hop_length, self.dimension)
+        _core.trajectories(np.zeros(self.frame_length), trajectory_options(*astuple(self)), 1)

@@ -11,6 +11,7 @@ from . import _core
 from ._checks import Floats, as_count, as_rate, as_real, as_samples, as_signal, as_threads
 from ._results import short_repr
 from ._series import as_choice
+from ._sharing import independent_copy
 from .identification import Start
 
 Method = Literal["pooled", "paper"]
@@ -79,6 +80,8 @@ class FormantStream:
             *choices,
             None if iterations is None else as_count(iterations, "iterations", least=0),
         )
+
+    __copy__ = independent_copy
 
     def push(self, chunk: ArrayLike, *, threads: int | None = None) -> FormantTrack:
         """Take more samples, and return the frames that are settled.

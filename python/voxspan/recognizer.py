@@ -1,23 +1,27 @@
 """Recognising spoken words from one or a few examples of each."""
 
 import os
-import threading
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from . import _core
 from ._checks import Label, as_label, as_labels, as_path, as_rate, as_real, as_signal, as_signals, as_threads
+from ._estimator import Estimator, sorted_labels
+from ._sharing import ChangeLock
 from .advice import Advice, explain
 from .spotter import Match, Spotter
 
 
-class Recognizer:
+class Recognizer(Estimator):
     """Recognise one speaker's words, in any language, from as little as one example of each.
 
     A recording holds one word or short phrase. It may be at any level, noisy, trimmed or with silence around the word,
     and from 0.05 to 600 seconds long. Labels are strings or integers.
+
+    It is a scikit-learn classifier; `set_params(sample_rate=...)` resamples the examples that it holds.
 
     Args:
         sample_rate: The rate of every signal that it will be given, from 8,000 to 192,000 Hz.
@@ -42,7 +46,7 @@ class Recognizer:
 
     def __setstate__(self, model: _core.Recognizer) -> None:
         self._model = model  # never altered: a change replaces it, so readers need no lock
-        self._changing = threading.Lock()
+        self._changing = ChangeLock()
 
     @property
     def sample_rate(self) -> int:
@@ -86,14 +90,14 @@ class Recognizer:
                 each signal. The recognizer is then as it was.
         """
         arguments = as_signals(signals), as_labels(labels), as_threads(threads)
-        with self._changing:
+        with self._changing():
             self._model = self._model.fitted(*arguments)
         return self
 
     def add(self, signal: ArrayLike, label: Label) -> "Recognizer":
         """Enrol one more example, of a new word or a known one, and return the recognizer. It raises as `fit` does."""
         x, label = as_signal(signal, "signal"), as_label(label, "label")
-        with self._changing:
+        with self._changing():
             self._model = self._model.with_example(x, label)
         return self
 
@@ -103,7 +107,7 @@ class Recognizer:
         Raises:
             ValueError: The word is not enrolled.
         """
-        with self._changing:
+        with self._changing():
             self._model = self._model.without(as_label(label, "label"))
         return self
 
@@ -114,13 +118,13 @@ class Recognizer:
         A spotter cannot wait for long, so it may still report a word with which the counter-example begins.
         """
         x = as_signal(signal, "signal")
-        with self._changing:
+        with self._changing():
             self._model = self._model.with_example(x, None)
         return self
 
     def remove_counterexamples(self) -> "Recognizer":
         """Forget every counter-example, and return the recognizer."""
-        with self._changing:
+        with self._changing():
             self._model = self._model.without(None)
         return self
 
@@ -133,7 +137,7 @@ class Recognizer:
             ValueError: The value is not from 0 to 1, or the word is not enrolled.
         """
         arguments = as_real(value, "sensitivity"), None if label is None else as_label(label, "label")
-        with self._changing:
+        with self._changing():
             self._model = self._model.with_sensitivity(*arguments)
         return self
 
@@ -188,6 +192,15 @@ class Recognizer:
         except ValueError as error:
             raise ValueError(f"{os.fspath(path)}: {error}") from None
         return recognizer
+
+    def _classes(self) -> list[Label]:
+        return sorted_labels(self.words)
+
+    def _change(self, params: dict[str, Any]) -> None:
+        with self._changing():
+            new = self.get_params() | params
+            model = self._model.with_sensitivity(as_real(new["sensitivity"], "sensitivity"), None)
+            self._model = model.resampled(as_rate(new["sample_rate"], "sample_rate"))
 
     def __repr__(self) -> str:
         words = self.words

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._checks import Label, as_signal
 from ._results import short_repr
+from ._sharing import independent_copy
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Spotter:
 
     def __init__(self, core: _core.Spotter) -> None:
         self._core = core
+
+    __copy__ = independent_copy
 
     def push(self, chunk: ArrayLike) -> list[Match]:
         """Take more samples, and return the words that they settle.

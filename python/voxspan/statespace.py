@@ -13,6 +13,7 @@ from . import _core
 from ._checks import Floats, as_count, as_real
 from ._results import short_repr
 from ._series import as_choice, as_flag, as_floats, as_seed, as_series
+from ._sharing import ChangeLock
 
 
 @dataclass(frozen=True, eq=False)
@@ -245,7 +246,7 @@ class KalmanFilter:
     def __init__(self, model: StateSpaceModel) -> None:
         if not isinstance(model, StateSpaceModel):
             raise TypeError(f"model must be a StateSpaceModel, not {type(model).__name__}")
-        self._model = model
+        self._model, self._changing = model, ChangeLock()
         self.reset()
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -253,6 +254,7 @@ class KalmanFilter:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._model, fields = state
+        self._changing = ChangeLock()
         self._filter = _core.KalmanFilter(core_model(self._model), *fields)
 
     @property
@@ -273,8 +275,9 @@ class KalmanFilter:
         values, m = as_floats(y, "y"), self._model.outputs
         series = as_series(values.reshape(1, m) if values.ndim < 2 and values.size == m else values, "y", m)
         means, squares = _room(len(series), self._model.order, covariances)
-        self._filter = self._filter.pushed(series, means, squares)
-        return StateEstimates(means, squares, self.log_likelihood)
+        with self._changing():
+            self._filter = self._filter.pushed(series, means, squares)
+            return StateEstimates(means, squares, self.log_likelihood)
 
     def forecast(self, steps: int) -> Forecast:
         """Predict the next steps, without moving on."""
@@ -282,7 +285,8 @@ class KalmanFilter:
 
     def reset(self) -> None:
         """Get ready for a new series."""
-        self._filter = _core.KalmanFilter(core_model(self._model))
+        with self._changing():
+            self._filter = _core.KalmanFilter(core_model(self._model))
 
 
 def core_model(model: StateSpaceModel) -> _core.StateSpaceModel:

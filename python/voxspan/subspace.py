@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._checks import Floats, as_count, as_real, as_signal, as_threads
 from ._results import short_repr
+from ._sharing import independent_copy
 
 Solver = Literal["kernel", "lapack"]
 
@@ -87,6 +88,8 @@ class SubspaceStream:
         self, frame_length: int = 160, hop_length: int = 40, dimension: int = 20, *, solver: Solver = "kernel"
     ) -> None:
         self._stream = _core.SubspaceStream(_subspace_options(frame_length, hop_length, dimension, solver))
+
+    __copy__ = independent_copy
 
     def push(self, chunk: ArrayLike, *, threads: int | None = None) -> SubspaceFrames:
         """Take more samples, and return the frames that they complete.

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "voxspan/execution.hpp"
@@ -65,6 +67,12 @@ public:
 
     /// Ends the signal: returns its remaining frames, and gets ready for a new signal.
     FormantTrack flush(const Execution& execution = {});
+
+    /// The settings and the place in the stream, from which `from_bytes` goes on exactly as this one would.
+    std::string to_bytes() const;
+
+    /// @throws std::invalid_argument if the bytes are damaged, or come from another class or an incompatible version
+    static FormantStream from_bytes(std::string_view bytes);
 
 private:
     class State;

@@ -98,6 +98,10 @@ public:
     /// @throws std::invalid_argument if the word is not enrolled
     void remove(const std::optional<Label>& label);
 
+    /// The same vocabulary, for signals at another rate. The examples are resampled.
+    /// @throws std::invalid_argument as the constructor does
+    Recognizer resampled(std::size_t sample_rate, const Execution& execution = {}) const;
+
     const Sensitivities& sensitivities() const { return sensitivities_; }
 
     /// Sets one word's sensitivity or, with no label, that of all words that have none of their own.

@@ -35,7 +35,9 @@ public:
     void flush(std::vector<double>& output);
 
 private:
+    friend class Archive;
     struct Filter;
+    void visit(class Archive& archive);
     void reset();
     void emit(std::vector<double>& output);
 

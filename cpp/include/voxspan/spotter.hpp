@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <memory>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "voxspan/recognizer.hpp"
@@ -32,6 +34,12 @@ public:
 
     /// Forgets the stream, and counts time from 0 again.
     void reset();
+
+    /// The vocabulary and the place in the stream, from which `from_bytes` goes on exactly as this one would.
+    std::string to_bytes() const;
+
+    /// @throws std::invalid_argument if the bytes are damaged, or come from another class or an incompatible version
+    static Spotter from_bytes(std::string_view bytes);
 
 private:
     class State;

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "voxspan/execution.hpp"
@@ -56,6 +58,12 @@ public:
 
     /// Ends the signal: returns its padded last frame, if it has one, and gets ready for a new signal.
     SubspaceFrames flush();
+
+    /// The settings and the place in the stream, from which `from_bytes` goes on exactly as this one would.
+    std::string to_bytes() const;
+
+    /// @throws std::invalid_argument if the bytes are damaged, or come from another class or an incompatible version
+    static SubspaceStream from_bytes(std::string_view bytes);
 
 private:
     SubspaceOptions options_;

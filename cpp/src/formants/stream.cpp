@@ -4,6 +4,7 @@
 #include "formants/analyser.hpp"
 #include "formants/frames.hpp"
 #include "formants/time_grid.hpp"
+#include "platform/archive.hpp"
 #include "platform/parallel.hpp"
 #include "signal/checks.hpp"
 #include "voxspan/resample.hpp"
@@ -12,6 +13,12 @@ namespace voxspan {
 namespace {
 
 using formant::Row;
+
+constexpr std::string_view layout = "FormantStream 1";
+
+auto fields(FormantOptions& options) {
+    return std::tie(options.count, options.time_step, options.method, options.start, options.iterations);
+}
 
 std::unique_ptr<formant::Analyser> make_analyser(std::size_t sample_rate, const FormantOptions& options) {
     require(FormantOptions::min_rate <= sample_rate && sample_rate <= Resampler::max_rate, "sample_rate must be from ",
@@ -40,6 +47,7 @@ public:
         : analyser_(make_analyser(sample_rate, options)),
           framing_(analyser_->framing()),
           sample_rate_(sample_rate),
+          options_(options),
           start_{Resampler(sample_rate, formant::rate), formant::TimeGrid(framing_, options), {}},
           now_(start_) {}
 
@@ -63,6 +71,16 @@ public:
             now_ = start_;
             throw;
         }
+    }
+
+    auto settings() { return std::tuple(sample_rate_, fields(options_)); }
+
+    void visit(Archive& archive) {
+        archive(now_.resampler, now_.grid, now_.samples, now_.samples_seen, now_.frames_done);
+        const std::size_t done = now_.frames_done;
+        const std::size_t context_samples = (done - context_start(done)) * framing_.hop;
+        archive.expect(done <= now_.samples_seen &&
+                       now_.samples.size() >= context_samples + (done ? framing_.length : 0));
     }
 
 private:
@@ -106,6 +124,7 @@ private:
     std::unique_ptr<formant::Analyser> analyser_;
     formant::Framing framing_;
     std::size_t sample_rate_;
+    FormantOptions options_;
     Progress start_, now_;
 };
 
@@ -120,5 +139,17 @@ FormantTrack FormantStream::push(Signal chunk, const Execution& execution) {
 }
 
 FormantTrack FormantStream::flush(const Execution& execution) { return state_->advance({}, true, execution); }
+
+std::string FormantStream::to_bytes() const { return Archive::write(layout, state_->settings(), *state_); }
+
+FormantStream FormantStream::from_bytes(std::string_view bytes) {
+    Archive archive(layout, bytes);
+    std::size_t sample_rate = 0;
+    FormantOptions options;
+    archive(sample_rate, fields(options));
+    FormantStream stream(sample_rate, options);
+    archive.finish(*stream.state_);
+    return stream;
+}
 
 }  // namespace voxspan

@@ -57,4 +57,10 @@ FormantTrack TimeGrid::take() {
     return track;
 }
 
+void TimeGrid::visit(Archive& archive) {
+    archive(frames_seen_, points_taken_);
+    archive(previous_.frequencies, previous_.bandwidths, previous_.deviations, previous_.voiced);
+    archive.expect(std::abs(double(points_taken_) * frames_per_step_ - double(frames_seen_)) <= frames_per_step_ + 2);
+}
+
 }  // namespace voxspan::formant

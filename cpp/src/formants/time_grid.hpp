@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "formants/analyser.hpp"
+#include "platform/archive.hpp"
 
 namespace voxspan::formant {
 
@@ -19,6 +20,9 @@ public:
 
     /// The points since the last call.
     FormantTrack take();
+
+    /// Only just after `take`.
+    void visit(Archive& archive);
 
 private:
     std::size_t count_;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "kernels/signal.hpp"
+#include "platform/archive.hpp"
 #include "platform/dispatch.hpp"
 #include "platform/parallel.hpp"
 #include "signal/checks.hpp"
@@ -104,6 +105,12 @@ void Resampler::flush(std::vector<double>& output) {
     window_.resize(window_.size() + filter_->bank.taps / 2);
     emit(output);
     reset();
+}
+
+void Resampler::visit(Archive& archive) {
+    archive(window_, phase_);
+    const kernels::PolyphaseFilter& bank = filter_->bank;
+    archive.expect(bank.taps == 0 || (window_.size() < bank.taps && phase_ < bank.up));
 }
 
 // Output n starts at window_[(phase + n * down) / up], and is ready once all its taps lie in the window.

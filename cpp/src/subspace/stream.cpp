@@ -1,10 +1,20 @@
 #include <algorithm>
 
+#include "platform/archive.hpp"
 #include "signal/checks.hpp"
 #include "subspace/decomposition.hpp"
 #include "subspace/framing.hpp"
 
 namespace voxspan {
+namespace {
+
+constexpr std::string_view layout = "SubspaceStream 1";
+
+auto fields(SubspaceOptions& options) {
+    return std::tie(options.frame_length, options.hop_length, options.dimension, options.solver);
+}
+
+}  // namespace
 
 SubspaceStream::SubspaceStream(const SubspaceOptions& options) : options_(options) { check_options(options); }
 
@@ -35,6 +45,24 @@ SubspaceFrames SubspaceStream::flush() {
     decompose(pending_, 0, options_, {}, frames);
     *this = SubspaceStream(options_);
     return frames;
+}
+
+std::string SubspaceStream::to_bytes() const {
+    SubspaceOptions options = options_;
+    return Archive::write(layout, fields(options), pending_, samples_seen_, frames_done_);
+}
+
+SubspaceStream SubspaceStream::from_bytes(std::string_view bytes) {
+    Archive archive(layout, bytes);
+    SubspaceOptions options;
+    archive(fields(options));
+    SubspaceStream stream(options);
+    archive.finish(stream.pending_, stream.samples_seen_, stream.frames_done_);
+
+    const std::size_t seen = stream.samples_seen_, length = options.frame_length, hop = options.hop_length;
+    archive.expect(stream.frames_done_ == (seen < length ? 0 : (seen - length) / hop + 1) &&
+                   stream.pending_.size() == seen - std::min(seen, stream.frames_done_ * hop));
+    return stream;
 }
 
 }  // namespace voxspan

@@ -74,4 +74,10 @@ std::optional<Spectrum> RecentPast::window(std::size_t first, std::size_t speech
     return background;
 }
 
+void RecentPast::visit(Archive& archive) {
+    archive(count_);
+    const std::size_t size = frames_.size();
+    for (std::size_t t = back(size); t < count_; ++t) archive(frames_[t % size], powers_[t % size]);
+}
+
 }  // namespace voxspan

@@ -24,6 +24,8 @@ public:
     /// level 1, and returns the noise on that scale. Returns nothing if those frames hold only noise.
     std::optional<Spectrum> window(std::size_t first, std::size_t speech_frames, FrameTable& spectra);
 
+    void visit(Archive& archive);
+
 private:
     const SpectrumStream::Frame& frame(std::size_t t) const { return frames_[t % frames_.size()]; }
     double power(std::size_t t) const { return powers_[t % powers_.size()]; }

@@ -71,6 +71,18 @@ void Recognizer::remove(const std::optional<Label>& label) {
     examples_.erase(std::remove_if(examples_.begin(), examples_.end(), has_label), examples_.end());
 }
 
+Recognizer Recognizer::resampled(std::size_t new_rate, const Execution& execution) const {
+    Recognizer result = *this;
+    if (new_rate == sample_rate()) return result;
+    result.front_end_ = std::make_shared<const FrontEnd>(new_rate);
+    parallel_for(examples_.size(), execution, [&](std::size_t k, const Execution& inner) {
+        const Take& take = examples_[k]->take;
+        const std::vector<double> x = resample(take.samples(), sample_rate(), new_rate, inner);
+        result.examples_[k] = result.front_end_->prepare(Take::from_signal(x, take.label), {"examples", k}, inner);
+    });
+    return result;
+}
+
 void Recognizer::set_sensitivity(double value, const std::optional<Label>& label) {
     check_sensitivity(value);
     if (label) check_enrolled(*label);

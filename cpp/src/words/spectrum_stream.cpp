@@ -84,4 +84,9 @@ void SpectrumStream::reset() {
     ended_ = false;
 }
 
+void SpectrumStream::visit(Archive& archive) {
+    archive(resampler_, samples_, offset_, last_input_, last_output_);
+    archive.expect(samples_.size() < group_length);
+}
+
 }  // namespace voxspan

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "platform/archive.hpp"
 #include "voxspan/resample.hpp"
 #include "words/bands.hpp"
 
@@ -30,6 +31,9 @@ public:
     Span<const Frame> next();
 
     void reset();
+
+    /// Only once `next` has run dry, and not after `flush`.
+    void visit(Archive& archive);
 
 private:
     void condition();

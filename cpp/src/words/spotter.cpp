@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "platform/archive.hpp"
 #include "platform/parallel.hpp"
 #include "signal/checks.hpp"
 #include "words/front_end.hpp"
@@ -10,6 +11,8 @@
 
 namespace voxspan {
 namespace {
+
+constexpr std::string_view layout = "Spotter 1";
 
 // In frames. After each group of frames the latest window is searched for a word that ended no more than `latest` ago.
 // It is reported once `settling` frames have passed without its going on. The gap between the two is wider than a
@@ -34,6 +37,7 @@ class Spotter::State {
 public:
     State(const Recognizer& recognizer, std::size_t sample_rate)
         : recognizer_(recognizer),
+          sample_rate_(sample_rate),
           examples_(recognizer.examples(true)),
           word_frames_(longest_word(examples_)),
           window_frames_(3 * word_frames_ / 2 + 2 * latest),
@@ -66,6 +70,13 @@ public:
         stream_.reset();
         past_.clear();
         unclaimed_ = 0;
+    }
+
+    auto settings() const { return std::tuple(recognizer_.to_bytes(), sample_rate_); }
+
+    void visit(Archive& archive) {
+        archive(stream_, past_, unclaimed_);
+        archive.expect(unclaimed_ <= past_.now());
     }
 
 private:
@@ -104,6 +115,7 @@ private:
     }
 
     Recognizer recognizer_;  // keeps the examples alive
+    std::size_t sample_rate_;
     std::vector<const Example*> examples_;
     std::size_t word_frames_, window_frames_;
     SpectrumStream stream_;
@@ -122,5 +134,17 @@ Spotter::~Spotter() = default;
 std::vector<Match> Spotter::push(Signal chunk, const Execution& execution) { return state_->push(chunk, execution); }
 std::vector<Match> Spotter::flush() { return state_->flush(); }
 void Spotter::reset() { state_->reset(); }
+
+std::string Spotter::to_bytes() const { return Archive::write(layout, state_->settings(), *state_); }
+
+Spotter Spotter::from_bytes(std::string_view bytes) {
+    Archive archive(layout, bytes);
+    std::string vocabulary;
+    std::size_t sample_rate = 0;
+    archive(vocabulary, sample_rate);
+    Spotter spotter(Recognizer::from_bytes(vocabulary), sample_rate);
+    archive.finish(*spotter.state_);
+    return spotter;
+}
 
 }  // namespace voxspan

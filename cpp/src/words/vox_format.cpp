@@ -1,10 +1,10 @@
 #include "words/vox_format.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstring>
 
+#include "platform/checksum.hpp"
 #include "platform/require.hpp"
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied to and from the file as they are");
@@ -17,31 +17,6 @@ constexpr std::uint32_t format_version = 1;
 constexpr const char* damaged = "the vocabulary is damaged: ";
 
 enum class LabelKind : std::uint8_t { integer, text, none };
-
-/// The CRC-32 of zlib and PNG, eight bytes at a time: table k advances a byte past k zero bytes.
-std::uint32_t checksum(std::string_view bytes) {
-    static const auto tables = [] {
-        std::array<std::array<std::uint32_t, 256>, 8> result{};
-        for (std::uint32_t byte = 0; byte < 256; ++byte) {
-            std::uint32_t remainder = byte;
-            for (auto& table : result) {
-                for (int bit = 0; bit < 8; ++bit) remainder = (remainder >> 1) ^ (remainder & 1 ? 0xedb88320 : 0);
-                table[byte] = remainder;
-            }
-        }
-        return result;
-    }();
-    std::uint32_t crc = ~0u;
-    for (; bytes.size() >= 8; bytes.remove_prefix(8)) {
-        std::uint64_t word;
-        std::memcpy(&word, bytes.data(), 8);
-        word ^= crc;
-        crc = 0;
-        for (int k = 0; k < 8; ++k) crc ^= tables[7 - k][(word >> 8 * k) & 0xff];
-    }
-    for (const char byte : bytes) crc = (crc >> 8) ^ tables[0][(crc ^ std::uint8_t(byte)) & 0xff];
-    return ~crc;
-}
 
 template <class Number>
 void write(std::string& bytes, Number value) {
