@@ -1,4 +1,8 @@
 add_library(voxspan STATIC
+    src/denoise/channel.cpp
+    src/denoise/denoiser.cpp
+    src/denoise/layout.cpp
+    src/denoise/noise_tracker.cpp
     src/formants/background.cpp
     src/formants/candidates.cpp
     src/formants/decoding.cpp
@@ -72,6 +76,7 @@ endif()
 function(voxspan_add_kernels instruction_set vector_bytes)
     set(target voxspan_kernels_${instruction_set})
     add_library(${target} OBJECT
+        kernels/denoise/denoising.cpp
         kernels/formants/resonances.cpp
         kernels/log_subspace.cpp
         kernels/matching.cpp

@@ -3,6 +3,7 @@ find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
 pybind11_add_module(_core NO_EXTRAS
+    denoise.cpp
     formants.cpp
     lapack.cpp
     module.cpp

@@ -111,6 +111,7 @@ auto pickled() {
         });
 }
 
+void bind_denoise(py::module_& module);
 void bind_formants(py::module_& module);
 void bind_signal(py::module_& module);
 void bind_statespace(py::module_& module);

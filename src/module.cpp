@@ -38,6 +38,7 @@ PYBIND11_MODULE(_core, module) {
     module.def("instruction_set", voxspan::instruction_set);
     module.def("instruction_sets", voxspan::instruction_sets);
     module.def("usable_cores", voxspan::usable_cores);
+    voxspan::glue::bind_denoise(module);
     voxspan::glue::bind_formants(module);
     voxspan::glue::bind_signal(module);
     voxspan::glue::bind_statespace(module);

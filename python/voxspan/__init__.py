@@ -5,6 +5,7 @@ from .advice import Advice
 from .audio import load, read_blocks, resample
 from .classifier import TrajectoryClassifier
 from .corpus import measure_corpus, track_corpus
+from .denoising import Denoiser, denoise
 from .export import save_csv, save_praat, to_pandas
 from .file_tracking import track_file
 from .formant_tracking import FormantStream, FormantTrack, formants
@@ -18,6 +19,7 @@ from .vowels import VowelOptions, VowelTable, measure_vowels
 
 __all__ = [
     "Advice",
+    "Denoiser",
     "Features",
     "Forecast",
     "FormantStream",
@@ -39,6 +41,7 @@ __all__ = [
     "TrajectoryClassifier",
     "VowelOptions",
     "VowelTable",
+    "denoise",
     "features",
     "fit_frames",
     "fit_model",

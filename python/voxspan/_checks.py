@@ -17,8 +17,8 @@ Label = str | int
 _PCM = {("u", 1): (128, 2**7), ("i", 2): (0, 2**15), ("i", 4): (0, 2**31)}
 
 
-def as_samples(x: ArrayLike, name: str) -> NDArray[Any]:
-    """One channel of audio as a 1-D array of its own type, with no copy."""
+def as_audio(x: ArrayLike, name: str) -> NDArray[Any]:
+    """Audio of any shape as an array of its own type, with no copy."""
     if isinstance(x, bytes | bytearray) or (isinstance(x, memoryview) and isinstance(x.obj, bytes | bytearray)):
         raise TypeError(f"{name} is raw bytes; decode them first, as numpy.frombuffer(data, '<i2') does for 16-bit PCM")
     if isinstance(x, str | os.PathLike):
@@ -34,6 +34,12 @@ def as_samples(x: ArrayLike, name: str) -> NDArray[Any]:
     if array.dtype.kind not in "fiu":
         found = array.dtype if array.ndim else type(x).__name__
         raise TypeError(f"{name} must be an array of real numbers, not {found}")
+    return array
+
+
+def as_samples(x: ArrayLike, name: str) -> NDArray[Any]:
+    """One channel of audio as a 1-D array of its own type, with no copy."""
+    array = as_audio(x, name)
     if array.ndim != 1:
         hint = "; choose one channel, or average them" if array.ndim == 2 else ""
         raise ValueError(f"{name} must be a 1-D array of samples, but its shape is {array.shape}{hint}")
@@ -41,11 +47,15 @@ def as_samples(x: ArrayLike, name: str) -> NDArray[Any]:
 
 
 def as_signal(x: ArrayLike, name: str) -> Floats:
-    """One channel of audio as contiguous float64. PCM is scaled to [-1, 1); the caller's array is never changed."""
-    array = as_samples(x, name)
+    """One channel of audio, as `as_floats` gives it."""
+    return as_floats(as_samples(x, name))
+
+
+def as_floats(array: NDArray[Any]) -> Floats:
+    """Audio as contiguous float64. PCM is scaled to [-1, 1); the caller's array is never changed."""
     if pcm := _PCM.get((array.dtype.kind, array.dtype.itemsize)):
         silence, full_scale = pcm
-        scaled: Floats = np.subtract(array, silence, dtype=np.float64)
+        scaled: Floats = np.subtract(array, silence, dtype=np.float64, order="C")
         scaled *= 1 / full_scale
         return scaled
     return np.require(array, np.float64, ["C", "A", "E"])

@@ -1,8 +1,8 @@
 #include "kernels/formants/resonances.hpp"
 
-#include "kernels/formants/fourier.hpp"
 #include "kernels/formants/noisy_autoregression.hpp"
 #include "kernels/formants/periodicity.hpp"
+#include "kernels/formants/power_spectra.hpp"
 
 namespace voxspan::kernels::VOXSPAN_ISA {
 namespace {

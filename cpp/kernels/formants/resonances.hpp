@@ -20,7 +20,7 @@ struct Resonances {
 
     /// The squared magnitude of each windowed frame's Fourier transform: (count, bins).
     /// @param window  (frames.length), at most transform_length
-    /// @param roots   exp(-2 pi i k / transform_length) for k < bins, as (real, imaginary)
+    /// @param roots   exp(-2 pi i k / transform_length) for k < transform_length, as (real, imaginary)
     void (*power_spectra)(const Frames<double>& frames, const double* window, const double* roots, double* spectra);
 
     /// For each frame, the highest peak of its normalised autocorrelation at lags in [shortest, longest], and the first

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <complex>
 
 #include "platform/dispatch.hpp"
 #include "signal/sums.hpp"
@@ -25,14 +24,10 @@ std::vector<double> emphasised(Signal x) {
 
 Matrix spectra_of(Signal y, std::size_t count) {
     static const std::vector<double> window = hamming(frame_length);
-    static const auto roots = [] {
-        std::vector<std::complex<double>> table(bins);
-        for (std::size_t k = 0; k < bins; ++k) table[k] = std::polar(1.0, -pi * double(k) / (bins - 1));
-        return table;
-    }();
+    static const std::vector<double> roots = unit_roots<double>(kernels::Resonances::transform_length);
     Matrix spectra(count, bins);
     dispatch<kernels::Resonances>().power_spectra({y.data(), y.size(), count, frame_length, hop}, window.data(),
-                                                  reinterpret_cast<const double*>(roots.data()), spectra.data());
+                                                  roots.data(), spectra.data());
     // Far below any recording, and far above the rounding error that is all a constant signal leaves.
     std::for_each(spectra.data(), spectra.data() + spectra.size(), [](double& power) { power += 1e-20; });
     return spectra;

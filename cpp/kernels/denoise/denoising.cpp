@@ -1,0 +1,55 @@
+#include "kernels/denoise/denoising.hpp"
+
+#include "kernels/denoise/gains.hpp"
+#include "kernels/denoise/spectra.hpp"
+#include "kernels/denoise/tracking.hpp"
+
+namespace voxspan::kernels::VOXSPAN_ISA {
+namespace {
+
+void analyse(const Frames<double>& frames, const Denoising::Transform& transform, double* powers, float* voicings) {
+    Spectra spectra(transform);
+    Voicing voicing(transform);
+    const Buffer<Floats> power(transform.bins);
+    for (size_t first = 0; first < frames.count; first += Spectra::lanes) {
+        spectra.forward(frames, first);
+        for (size_t k = 0; k < transform.bins; ++k) power[k] = spectra.bin(k).norm();
+        spectra.write_powers(power.data(), powers + first * transform.row);
+        scatter(voicing.of(power.data()), frames.count - first, voicings + first, 1);
+    }
+}
+
+void whiten(const double* power, const double* noise, double share, size_t row, float* whitened) {
+    using Narrow = float __attribute__((vector_size(sizeof(Doubles) / 2)));
+    for (size_t k = 0; k < row; k += lane_count<Doubles>) {
+        // The offset keeps silence out of single precision's denormal range.
+        const Doubles exact = ratio(load<Doubles>(power + k), share * load<Doubles>(noise + k)) + 1e-9;
+        const Narrow narrow = __builtin_convertvector(exact, Narrow);
+        __builtin_memcpy(whitened + k, &narrow, sizeof narrow);
+    }
+}
+
+void separate(const Frames<double>& frames, const float* whitened, const Denoising::Transform& transform,
+              float strength, double* removed) {
+    Spectra spectra(transform);
+    Gains gains(transform, whitened, frames.count);
+    const Buffer<ComplexOf<Floats>> noise(transform.bins);
+    for (size_t first = 0; first < frames.count; first += Spectra::lanes) {
+        const Floats* gain = gains.of(first, strength);
+        spectra.forward(frames, first);
+        for (size_t k = 0; k < transform.bins; ++k) noise[k] = spectra.bin(k) * (1 - gain[k]);
+        spectra.write_frames(noise.data(), removed + first * transform.length);
+    }
+}
+
+}  // namespace
+}  // namespace voxspan::kernels::VOXSPAN_ISA
+
+namespace voxspan::kernels {
+
+template <>
+Denoising compiled<Denoising, VOXSPAN_ISA::this_instruction_set>() {
+    return {VOXSPAN_ISA::analyse, VOXSPAN_ISA::track, VOXSPAN_ISA::whiten, VOXSPAN_ISA::separate};
+}
+
+}  // namespace voxspan::kernels
