@@ -15,7 +15,7 @@ from pathlib import Path
 import voxspan as vs
 from timing import describe_machine, report
 
-SUITES = ("subspace", "words", "spotting", "formants", "statespace")
+SUITES = ("subspace", "words", "spotting", "formants", "statespace", "denoising")
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from .classifier import TrajectoryClassifier
 from .corpus import measure_corpus, track_corpus
 from .denoising import Denoiser, denoise
 from .export import save_csv, save_praat, to_pandas
+from .file_denoising import denoise_file
 from .file_tracking import track_file
 from .formant_tracking import FormantStream, FormantTrack, formants
 from .identification import FrameFits, Identification, ModelFit, fit_frames, fit_model, identify
@@ -42,6 +43,7 @@ __all__ = [
     "VowelOptions",
     "VowelTable",
     "denoise",
+    "denoise_file",
     "features",
     "fit_frames",
     "fit_model",

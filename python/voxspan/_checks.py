@@ -61,6 +61,12 @@ def as_floats(array: NDArray[Any]) -> Floats:
     return np.require(array, np.float64, ["C", "A", "E"])
 
 
+def check_finite(samples: Floats) -> None:
+    """Refuse a file's samples unless all are finite. The message follows the file's name."""
+    if not np.isfinite(samples).all():
+        raise ValueError("it holds NaN or infinite samples")
+
+
 def as_signals(signals: Iterable[ArrayLike]) -> list[Floats]:
     """Each of several signals, as `as_signal` gives it."""
     if getattr(signals, "ndim", None) == 2 and not isinstance(signals, np.ndarray):

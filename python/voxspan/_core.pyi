@@ -140,7 +140,6 @@ def fit_model(
 def fit_frames(
     frames: _Floats, order: int, iterations: int, start: StartOptions, given: Sequence[_Floats] | None, threads: int, /
 ) -> tuple[_Floats, _Floats, _Floats, _Floats, _Floats, NDArray[np.uint8]]: ...
-
 def denoise(x: _Floats, sample_rate: int, strength: float, channels: int, noise: _Floats, threads: int) -> _Floats: ...
 
 class Denoiser:

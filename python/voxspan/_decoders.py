@@ -4,6 +4,8 @@ import io
 import itertools
 import os
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import BinaryIO
 
 import soundfile
@@ -24,8 +26,40 @@ _BLOCK_SAMPLES = 2**20
 _MEDIA_BLOCK_FRAMES = 2**18
 
 
-def decode(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
-    """Each block of samples, none of them empty, with their rate. The file is seekable and positioned at its start."""
+@dataclass(frozen=True)
+class Encoding:
+    """How a file holds its samples, in libsndfile's terms. Of FFmpeg's formats only the rate and the depth are told."""
+
+    rate: int
+    subtype: str
+    format: str | None = None
+    endian: str = "FILE"
+    tags: dict[str, str] = field(default_factory=dict)
+
+
+def open_audio(source: str | os.PathLike[str] | BinaryIO) -> BinaryIO:
+    """A seekable file of our own."""
+    if isinstance(source, str | os.PathLike):
+        path = Path(source)
+        return path.open("rb", buffering=0) if path.is_file() else io.BytesIO(path.read_bytes())
+    if isinstance(source, bytes | bytearray | memoryview):
+        raise TypeError("path is raw bytes; wrap a file's contents in io.BytesIO")
+    if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
+        raise TypeError(f"path must be a path or a file opened in binary mode, not {type(source).__name__}")
+    return io.BytesIO(source.read())
+
+
+def decode(file: BinaryIO, name: str) -> Iterator[tuple[Floats, Encoding]]:
+    """At least one block of samples, none empty, with their encoding. The file is seekable and at its start."""
+    empty = True
+    for block in _decode_any(file, name):
+        empty = False
+        yield block
+    if empty:
+        raise ValueError("it holds no samples")
+
+
+def _decode_any(file: BinaryIO, name: str) -> Iterator[tuple[Floats, Encoding]]:
     head = file.read(64)
     file.seek(0)
     if not head:
@@ -46,27 +80,28 @@ class _SequentialFile(soundfile.SoundFile):  # type: ignore[misc]
         return False
 
 
-def _decode_sound(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
+def _decode_sound(file: BinaryIO, name: str) -> Iterator[tuple[Floats, Encoding]]:
     given = 0
     # Given a name, libsndfile reads any bytes called *.au or *.vox as headerless audio; so it gets a descriptor.
     try:
         with _SequentialFile(file if isinstance(file, io.BytesIO) else os.dup(file.fileno())) as sound:
             size = min(sound.frames, _BLOCK_SAMPLES // sound.channels) + 1
+            encoding = Encoding(sound.samplerate, sound.subtype, sound.format, sound.endian, sound.copy_metadata())
             while len(block := sound.read(size, always_2d=True)):
                 given += len(block)
-                yield block, sound.samplerate
+                yield block, encoding
     except soundfile.LibsndfileError as error:
         raise _unreadable(error.error_string.removeprefix("Error : ").rstrip(". ")) from None
     # Without a length tag, libsndfile guesses an MP3's length from its first frame and stops there.
     if sound.format == "MP3" and file.tell() < 0.98 * file.seek(0, os.SEEK_END) - 128:
         file.seek(0)
-        for block, rate in _decode_media(file, name):
+        for block, _ in _decode_media(file, name):
             if given < len(block):
-                yield block[given:], rate
+                yield block[given:], encoding
             given = max(given - len(block), 0)
 
 
-def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
+def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, Encoding]]:
     av = import_extra("av", "media", f"reading {name}")
     # FFmpeg also knows playlists, which would make it open other files and addresses.
     containers = {"format_whitelist": "aac,caf,matroska,mov,mp3,ogg,wav"}
@@ -74,10 +109,13 @@ def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
         with av.open(file, "r", container_options=containers, metadata_errors="ignore") as container:
             if not container.streams.audio:
                 raise ValueError("it has no audio track")
+            sample_format = container.streams.audio[0].format
+            subtype = "PCM_24" if sample_format and sample_format.name.startswith("s32") else "PCM_16"
             to_doubles = av.AudioResampler("dbl", frame_size=_MEDIA_BLOCK_FRAMES)
             for frame in itertools.chain(container.decode(audio=0), [None]):  # None flushes
                 for block in to_doubles.resample(frame):
-                    yield block.to_ndarray().reshape(-1, len(block.layout.channels)), block.sample_rate
+                    samples = block.to_ndarray().reshape(-1, len(block.layout.channels))
+                    yield samples, Encoding(block.sample_rate, subtype)
     except av.FFmpegError as error:
         raise _unreadable(error.strerror) from None
 

@@ -3,9 +3,11 @@
 import os
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
+
+_drafts: set[Path] = set()
 
 
 def find_files(folder: Path, suffixes: tuple[str, ...], on_error: Callable[[OSError], None]) -> list[Path]:
@@ -29,19 +31,44 @@ def naming(file: str | Path) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """A text file that takes the place of `path` only once it is complete."""
+def drafting(path: Path) -> Iterator[Path]:
+    """An empty hidden file that takes the place of `path` if the block completes, and is deleted if not."""
     target = path.resolve()
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    _drafts.add(draft)
     try:
-        with draft.open("x", encoding=encoding, errors="backslashreplace", newline="") as file:
-            if target.exists():
-                draft.chmod(target.stat().st_mode & 0o777)
-            yield file
+        draft.touch(exist_ok=False)
+        if target.exists():
+            draft.chmod(target.stat().st_mode & 0o777 | 0o200)
+        yield draft
         draft.replace(target)
     except OSError as error:
-        if error.filename == str(draft):
+        if error.filename in (None, str(draft)):
             error.filename = str(path)
         raise
     finally:
+        with suppress(OSError):  # it was never made, or has been moved
+            draft.unlink()
+        _drafts.discard(draft)
+
+
+def discard_drafts() -> None:
+    """Delete the drafts of every thread, before an exit that does not wait for them."""
+    for draft in list(_drafts):
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """A text file that takes the place of `path` only once it is complete."""
+    with drafting(path) as draft, draft.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
+        yield file
+
+
+def identity(path: Path) -> tuple[int, int] | None:
+    """The same for every name of a file, be it a link or in another case; None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

@@ -1,6 +1,5 @@
 """Reading audio files and changing sample rates."""
 
-import io
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._checks import Floats, as_count, as_rate, as_signal
+from ._checks import Floats, as_count, as_rate, as_signal, check_finite
 from ._files import naming
 
 
@@ -66,11 +65,11 @@ def read_blocks(path: str | os.PathLike[str] | BinaryIO, channel: int | None = N
         True
     """
     index = None if channel is None else as_count(channel, "channel", least=0)
-    from ._decoders import decode  # libsndfile loads only when a file is read
+    from ._decoders import decode, open_audio  # libsndfile loads only when a file is read
 
     name = _name_of(path)
-    with _open(path) as file, naming(name):
-        yield from _one_channel(decode(file, name), index)
+    with open_audio(path) as file, naming(name):
+        yield from _one_channel(((block, encoding.rate) for block, encoding in decode(file, name)), index)
 
 
 def resample(x: ArrayLike, sample_rate: int, new_rate: int) -> Floats:
@@ -99,18 +98,6 @@ def _name_of(source: str | os.PathLike[str] | BinaryIO) -> str:
     return name if isinstance(name, str) else "the file object"
 
 
-def _open(source: str | os.PathLike[str] | BinaryIO) -> BinaryIO:
-    """A seekable file of our own."""
-    if isinstance(source, str | os.PathLike):
-        path = Path(source)
-        return path.open("rb", buffering=0) if path.is_file() else io.BytesIO(path.read_bytes())
-    if isinstance(source, bytes | bytearray | memoryview):
-        raise TypeError("path is raw bytes; wrap a file's contents in io.BytesIO")
-    if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
-        raise TypeError(f"path must be a path or a file opened in binary mode, not {type(source).__name__}")
-    return io.BytesIO(source.read())
-
-
 def _one_channel(blocks: Iterator[tuple[Floats, int]], index: int | None) -> Iterator[tuple[Floats, int]]:
     length, energy, unrelated_energy = 0, 0.0, 0.0
     for channels, rate in blocks:
@@ -118,8 +105,7 @@ def _one_channel(blocks: Iterator[tuple[Floats, int]], index: int | None) -> Ite
             if index >= channels.shape[1]:
                 raise ValueError(f"channel must be below {channels.shape[1]}, the number of channels, not {index}")
             channels = channels[:, index : index + 1]
-        if not np.isfinite(channels).all():
-            raise ValueError("it holds NaN or infinite samples")
+        check_finite(channels)
         size, count = channels.shape
         length += size
         if count == 1:
@@ -129,8 +115,6 @@ def _one_channel(blocks: Iterator[tuple[Floats, int]], index: int | None) -> Ite
             energy += size * average.var()
             unrelated_energy += size * sum(channels[:, k].var() for k in range(count)) / count**2
             yield average, rate
-    if length == 0:
-        raise ValueError("it holds no samples")
     # Unrelated channels keep 1 / count of their mean power when averaged; far less means that they cancel.
     # A handful of samples can do that by chance.
     if length >= 32 and energy < 0.1 * unrelated_energy:

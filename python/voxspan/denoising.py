@@ -104,7 +104,9 @@ def _as_channels(x: ArrayLike, name: str) -> NDArray[Any]:
     return audio
 
 
-def _settings(sample_rate: int, channels: int, noise: ArrayLike | None, strength: float) -> tuple[int, float, int, Floats]:
+def _settings(
+    sample_rate: int, channels: int, noise: ArrayLike | None, strength: float
+) -> tuple[int, float, int, Floats]:
     sample = np.empty(0) if noise is None else _noise_for(channels, _as_channels(noise, "noise"))
     return as_rate(sample_rate, "sample_rate"), as_real(strength, "strength"), channels, as_floats(sample)
 

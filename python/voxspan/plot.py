@@ -54,6 +54,26 @@ def spectrogram(
     return axes
 
 
+def denoising(before: ArrayLike, after: ArrayLike, sample_rate: int, *, figure: "Figure | None" = None) -> list["Axes"]:
+    """Draw the spectrograms of a signal before and after `denoise`, on one scale of dB below the input's peak.
+
+    Args:
+        before, after: One channel each.
+        sample_rate: Of both.
+        figure: An empty figure; by default a new pyplot figure.
+    """
+    figure = figure or pyplot_figure()
+    panels: list[Axes] = list(figure.subplots(2, sharex=True, sharey=True))
+    for axes, x, title in zip(panels, (before, after), ("before", "after"), strict=True):
+        spectrogram(x, sample_rate, window=0.032, axes=axes).set_title(title)
+        axes.label_outer()
+    peak = panels[0].images[0].get_clim()[1]
+    for axes in panels:
+        axes.images[0].set(data=np.asarray(axes.images[0].get_array()) - peak, clim=(-70, 0))
+    figure.colorbar(panels[0].images[0], ax=panels, label="dB")
+    return panels
+
+
 def trajectory(found: Trajectory, rank: int = 1, *, axes: "Axes | None" = None) -> "Axes":
     """Draw one trajectory as the paper's Figure 1 does: σ·v as a surface over its entries and frames.
 

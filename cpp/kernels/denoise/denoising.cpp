@@ -19,16 +19,6 @@ void analyse(const Frames<double>& frames, const Denoising::Transform& transform
     }
 }
 
-void whiten(const double* power, const double* noise, double share, size_t row, float* whitened) {
-    using Narrow = float __attribute__((vector_size(sizeof(Doubles) / 2)));
-    for (size_t k = 0; k < row; k += lane_count<Doubles>) {
-        // The offset keeps silence out of single precision's denormal range.
-        const Doubles exact = ratio(load<Doubles>(power + k), share * load<Doubles>(noise + k)) + 1e-9;
-        const Narrow narrow = __builtin_convertvector(exact, Narrow);
-        __builtin_memcpy(whitened + k, &narrow, sizeof narrow);
-    }
-}
-
 void separate(const Frames<double>& frames, const float* whitened, const Denoising::Transform& transform,
               float strength, double* removed) {
     Spectra spectra(transform);

@@ -35,10 +35,10 @@ struct Denoising {
     /// What is known of the noise: arrays of `row` entries.
     struct Noise {
         double* power;         ///< the estimate
+        double* smooth;        ///< the same, averaged with the neighbouring bins
         double* evidence;      ///< how many frames it rests on
-        double* fast;          ///< the input's power, averaged over a few frames
-        double* slow;          ///< and over some more
-        double* least;         ///< of `slow`, in the stretch of time that is under way
+        double* recent;        ///< the input's power, averaged over a few frames and bins
+        double* least;         ///< of `recent`, in the stretch of time that is under way
         double* least_before;  ///< and in the one before
     };
 
@@ -47,17 +47,17 @@ struct Denoising {
         const double* latest;   ///< the power of the latest frame, which says where there is speech
         const double* earlier;  ///< that of a frame a little before it, from which the estimate learns
         double unvoiced;        ///< from 0 to 1: how surely no voice sounds
-        double least_rate;      ///< for the averages: 1 / n in the n-th frame, so that they start as plain means
+        double least_rate;      ///< for `recent`: 1 / n in the n-th frame, so that it starts as a plain mean
     };
 
     /// @param powers   (count, row): the squared magnitude of each windowed frame's Fourier transform
     /// @param voicing  (count): how well some harmonic series fits the lowest band; noise gives 2 and a vowel 4
     void (*analyse)(const Frames<double>& frames, const Transform& transform, double* powers, float* voicing);
 
-    void (*track)(const Observation& observation, const Transform& transform, const Noise& noise);
+    void (*track)(Observation observation, const Transform& transform, Noise noise);
 
     /// whitened = power / (share noise), within bounds.
-    void (*whiten)(const double* power, const double* noise, double share, std::size_t row, float* whitened);
+    void (*whiten)(const double* power, const double* noise, double share, const Transform& transform, float* whitened);
 
     /// Finds the part of each frame that is noise. Added up where they overlap, they are what to take from the signal.
     /// @param whitened  (context + count + context, row)

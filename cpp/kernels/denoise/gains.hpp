@@ -52,29 +52,26 @@ public:
     }
 
 private:
-    static constexpr float bias = -4.18f;
-    static constexpr float subspace_weight = 2.05f;
-    static constexpr float moment_weight = -0.4f;
-    static constexpr float bin_weight = 0.44f;
-    static constexpr float near_weight = 0.88f;
-    static constexpr float around_weight = -1.88f;
-    static constexpr float harmonic_weight = 2.64f;
-    static constexpr float harmonic_width = 114.0f;
-    static constexpr float rumble_weight = -3.5f;
+    static constexpr float bias = -4.8f;
+    static constexpr float subspace_weight = 1.6f;
+    static constexpr float bin_weight = 0.28f;
+    static constexpr float near_weight = 0.95f;
+    static constexpr float around_weight = -1.8f;
+    static constexpr float harmonic_weight = 3.5f;
+    static constexpr float harmonic_width = 115.0f;
+    static constexpr float rumble_weight = -4.0f;
     static constexpr float rumble_width = 2.0f;
-    static constexpr float level_width = 4.0f;
+    static constexpr float level_width = 3.2f;
     static constexpr float least_level = 0.12f;
-    /// Some noise is left, since it masks what is left of the rest.
-    static constexpr float least_gain = 0.03f;
+    /// Nothing is taken down by more than 40 dB.
+    static constexpr float least_gain = 0.01f;
 
-    /// A level is a log power. It is taken in the frame alone, then over the context: in the bin, within 100 Hz of it,
-    /// and within 500 Hz.
+    /// A level is a log power, averaged over the context: in the bin itself, within 100 Hz of it, and within 500 Hz.
     void add_contrast(size_t frame) {
         Floats* level = blur_.start();
         for (size_t k = 0; k < bins_; ++k) {
             level[k] = levels_.average(k, frame);
-            log_snr_[k] =
-                bias + subspace_weight * log_snr_[k] + moment_weight * levels_.at(k, frame) + bin_weight * level[k];
+            log_snr_[k] = bias + subspace_weight * log_snr_[k] + bin_weight * level[k];
         }
         const Floats* near = blur_.to(2);
         for (size_t k = 0; k < bins_; ++k) log_snr_[k] += near_weight * near[k];

@@ -37,7 +37,7 @@ public:
 
 private:
     /// Low harmonics are the clearest.
-    static constexpr float weight_width = 71.0f;
+    static constexpr float weight_width = 55.0f;
 
     Fourier<Floats> fourier_;
     Blur<Floats, Floats> trend_;
@@ -101,12 +101,12 @@ public:
 
 private:
     static constexpr size_t periods = Ripples::periods;
-    // No fit exceeds the root of `bins`, which keeps the odds in range.
-    static constexpr float own_weight = 1.34f;
-    static constexpr float nearby_weight = 3.26f;
-    static constexpr float unvoiced_bias = 9.7f;
-    static constexpr float long_period_help = 0.47f;
-    static constexpr float pitch_width = 2.5f;
+    // No fit exceeds the root of `bins` before its help, which keeps the odds in range.
+    static constexpr float own_weight = 2.2f;
+    static constexpr float nearby_weight = 3.4f;
+    static constexpr float unvoiced_bias = 9.5f;
+    static constexpr float long_period_help = 0.55f;
+    static constexpr float pitch_width = 2.4f;
 
     Ripples ripples_;
     Timelines fits_, nearby_;

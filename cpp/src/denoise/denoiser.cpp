@@ -27,7 +27,7 @@ std::size_t checked_rate(std::size_t sample_rate) {
 void check_interleaved(Signal x, Name name, std::size_t channels) {
     require(x.size() % channels == 0, name, " must hold the same number of samples for each of ", channels,
             " channels, but it has ", x.size());
-    check_samples(x, name);
+    check_samples(x, name, 0, channels);
 }
 
 void check_options(const DenoiseOptions& options, std::size_t sample_rate) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "platform/dispatch.hpp"
 #include "platform/parallel.hpp"
@@ -20,21 +19,21 @@ constexpr std::size_t partial_frames = 2;
 constexpr std::size_t learning_delay = 2;
 static_assert(learning_delay <= NoiseTracker::delay);
 
-constexpr double voiced_from = 2.34;
-constexpr double voicing_slope = 6.75;
+constexpr double voiced_from = 2.47;
+constexpr double voicing_slope = 5.6;
 /// Unvoiced frames. Clean speech has a gap in any two such stretches, so a floor that lasts through them is noise.
 constexpr double stretch_length = 48.0;
 
 /// The gains expect a little less than the mean noise.
-constexpr double full_share = 0.61;
+constexpr double full_share = 0.64;
 /// With this much evidence, half of that is believed. Speech that starts at once is thus left alone.
-constexpr double half_trust = 2.1;
+constexpr double half_trust = 2.5;
 
 /// A drone stays within `drone_range` of the quietest recent level for `drone_frames`.
 constexpr double drone_range = 1.4;
 constexpr std::size_t drone_frames = 40;
-/// 2 dB a second: a note that is held 30 dB above the background becomes a drone after about 14 s.
-constexpr double quiet_level_rise = 1.0037;
+/// A sound that stays above that level for 15 s is taken for the new background, be it a hum or a sung note.
+constexpr std::size_t longest_note = 1875;
 
 double mean_of_lowest_band(const double* spectrum) {
     return sum_of(Denoising::band_bins, [&](std::size_t k) { return spectrum[k]; }) / Denoising::band_bins;
@@ -60,8 +59,8 @@ std::vector<double> mean_power(const Layout& layout, Signal x, std::size_t frame
 
 NoiseTracker::NoiseTracker(const Layout& layout, Signal sample, const Execution& execution)
     : row_(layout.transform().row), noise_(noise_arrays * row_), recent_((delay + 1) * row_), quiet_level_(unknown) {
-    std::fill_n(noise().power, row_, unknown);
-    std::fill_n(noise().least, row_, unknown);
+    for (double* array : {noise().power, noise().smooth, noise().least}) std::fill_n(array, row_, unknown);
+    std::fill_n(noise().least_before, row_, Denoising::least_power);
     if (sample.empty()) return;
     const std::size_t frames = (sample.size() - layout.length()) / layout.hop() + 1;
     begin(mean_power(layout, sample, frames, execution).data(), double(frames));
@@ -73,14 +72,15 @@ void NoiseTracker::push(const Layout& layout, const double* power, float voicing
     if (sounding_ > 0 || mean_of_lowest_band(power) > 0) ++sounding_;
     if (heard && sounding_ > partial_frames) learn(layout, voicing);
 
-    const double trust = 1 / (1 + half_trust * half_trust / (best_evidence_ * best_evidence_ + 1e-4));
-    const double share = learnt_ == 0 ? 1e-12 / unknown : full_share * trust;
-    dispatch<Denoising>().whiten(power_of(delay), noise().power, share, row_, whitened);
+    const double trust = 1 / (1 + square(square(float(half_trust / (best_evidence_ + 0.01)))));
+    // Until a frame is heard there is no estimate. Each bin then counts as far above the noise, and is kept.
+    const double* level = learnt_ == 0 ? noise().least_before : noise().power;
+    dispatch<Denoising>().whiten(power_of(delay), level, full_share * trust, layout.transform(), whitened);
 }
 
 void NoiseTracker::visit(Archive& archive) {
     archive(noise_, recent_, frames_, sounding_, learnt_, voicings_, stretch_, best_evidence_, quiet_level_,
-            quiet_frames_);
+            quiet_frames_, louder_frames_);
     archive.expect(noise_.size() == noise_arrays * row_ && recent_.size() == (delay + 1) * row_);
 }
 
@@ -96,12 +96,12 @@ double* NoiseTracker::power_of(std::size_t frames_ago) {
 /// Starts as if `evidence` frames of this noise had just gone by.
 void NoiseTracker::begin(const double* power, double evidence) {
     const Denoising::Noise known = noise();
-    for (double* array : {known.power, known.fast, known.slow, known.least})
+    for (double* array : {known.power, known.smooth, known.recent, known.least})
         std::transform(power, power + row_, array, [](double value) { return value + Denoising::least_power; });
     std::fill_n(known.evidence, row_, evidence);
     best_evidence_ = 100 * half_trust;
     learnt_ = quiet_frames_ = drone_frames;
-    quiet_level_ = mean_of_lowest_band(known.slow);
+    quiet_level_ = mean_of_lowest_band(known.recent);
 }
 
 void NoiseTracker::learn(const Layout& layout, float voicing) {
@@ -114,28 +114,28 @@ void NoiseTracker::learn(const Layout& layout, float voicing) {
     best_evidence_ = std::max(best_evidence_, mean_of_lowest_band(known.evidence));
     if ((stretch_ += weight) > stretch_length) {
         std::copy_n(known.least, row_, known.least_before);
-        std::copy_n(known.slow, row_, known.least);
+        std::copy_n(known.recent, row_, known.least);
         stretch_ = 0;
     }
 }
 
 /// How surely the last few frames hold no voice. A hum has harmonics too, but never gives way to anything quieter.
 double NoiseTracker::unvoiced(float voicing) {
-    if (sounding_ == partial_frames + 1) voicings_.fill(voicing);
     voicings_[frames_ % voicings_.size()] = voicing;
     if (learnt_ > 0 && is_drone()) return 1;
-    const double mean = std::accumulate(voicings_.begin(), voicings_.end(), 0.0) / double(voicings_.size());
-    return 1 / (1 + std::exp(voicing_slope * (mean - voiced_from)));
+    const double most = *std::max_element(voicings_.begin(), voicings_.end());
+    return 1 / (1 + std::exp(voicing_slope * (most - voiced_from)));
 }
 
 bool NoiseTracker::is_drone() {
-    const double level = mean_of_lowest_band(noise().slow);
-    if (level * drone_range < quiet_level_) {
+    const double level = mean_of_lowest_band(noise().recent);
+    if (level * drone_range < quiet_level_ || ++louder_frames_ > longest_note) {
         quiet_level_ = level;
         quiet_frames_ = 0;
     }
-    if (level > quiet_level_) quiet_level_ *= quiet_level_rise;
-    return level < drone_range * quiet_level_ && ++quiet_frames_ > drone_frames;
+    if (level > drone_range * quiet_level_) return false;
+    louder_frames_ = 0;
+    return ++quiet_frames_ > drone_frames;
 }
 
 }  // namespace voxspan::denoising

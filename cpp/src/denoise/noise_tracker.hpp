@@ -40,12 +40,13 @@ private:
     std::vector<double> recent_;  // the powers of the last delay + 1 frames, as a ring
     std::size_t frames_ = 0;
     std::size_t sounding_ = 0;  // frames since the first that was not digital silence
-    std::size_t learnt_ = 0;    // frames that the averages have taken
+    std::size_t learnt_ = 0;    // frames that the estimate has taken
     std::array<float, 4> voicings_{};
-    double stretch_ = 0;        // unvoiced frames in the stretch that Noise::least covers
-    double best_evidence_ = 0;  // the most that the estimate has rested on
-    double quiet_level_ = 0;    // of the quietest sound lately
-    std::size_t quiet_frames_ = 0;
+    double stretch_ = 0;             // unvoiced frames in the stretch that Noise::least covers
+    double best_evidence_ = 0;       // the most that the estimate has rested on
+    double quiet_level_ = 0;         // of the quietest sound lately
+    std::size_t quiet_frames_ = 0;   // at that level in all
+    std::size_t louder_frames_ = 0;  // since the last of them
 };
 
 }  // namespace voxspan::denoising

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from . import demo, formants, listen, microphone, trajectories, words
+from .._files import discard_drafts
+from . import demo, denoise, formants, listen, microphone, trajectories, words
 from .messages import USER_ERRORS, complain, describe
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -18,6 +19,7 @@ app.command()(listen.listen)
 app.command()(microphone.microphones)
 app.command()(trajectories.trajectories)
 app.command()(formants.formants)
+app.command()(denoise.denoise)
 
 
 @app.callback(invoke_without_command=True)
@@ -50,5 +52,6 @@ def main() -> None:
         complain(describe(error))
         status = 1
     if status == 128 + signal.SIGINT:
+        discard_drafts()
         os._exit(status)  # an ordinary exit would wait for every thread to finish its recording
     sys.exit(status)
