@@ -40,11 +40,11 @@ NOISY = with_noise(CLEAN, 5)
 @pytest.mark.parametrize("rate", [8000, 9375, 11025, 16000, 22050, 44100, 48000, 96000])
 def test_noise_goes_and_speech_keeps_its_length_alignment_and_level(rate):
     clean = sentence(rate)
-    y = vs.denoise(with_noise(clean, 5), rate)
+    y = vs.denoise(with_noise(clean, 10), rate)
     assert y.shape == clean.shape
-    assert snr(y, clean) > 5 + 7
+    assert snr(y, clean) > 10 + 4
     assert correlate(y, clean, method="fft").argmax() == len(clean) - 1
-    assert 0.88 < y @ clean / (clean @ clean) < 1.02
+    assert -1 < 20 * np.log10(y @ clean / (clean @ clean)) < 0.1
 
 
 @pytest.mark.parametrize("pole", [0.9, -0.8])

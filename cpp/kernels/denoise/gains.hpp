@@ -52,7 +52,7 @@ public:
     }
 
 private:
-    static constexpr float bias = -4.8f;
+    static constexpr float bias = -4.6f;
     static constexpr float subspace_weight = 1.6f;
     static constexpr float bin_weight = 0.28f;
     static constexpr float near_weight = 0.95f;
@@ -61,7 +61,7 @@ private:
     static constexpr float harmonic_width = 115.0f;
     static constexpr float rumble_weight = -4.0f;
     static constexpr float rumble_width = 2.0f;
-    static constexpr float level_width = 3.2f;
+    static constexpr float level_width = 4.0f;
     static constexpr float least_level = 0.12f;
     /// Nothing is taken down by more than 40 dB.
     static constexpr float least_gain = 0.01f;

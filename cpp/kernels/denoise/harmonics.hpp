@@ -104,7 +104,7 @@ private:
     // No fit exceeds the root of `bins` before its help, which keeps the odds in range.
     static constexpr float own_weight = 2.2f;
     static constexpr float nearby_weight = 3.4f;
-    static constexpr float unvoiced_bias = 9.5f;
+    static constexpr float unvoiced_bias = 10.0f;
     static constexpr float long_period_help = 0.55f;
     static constexpr float pitch_width = 2.4f;
 

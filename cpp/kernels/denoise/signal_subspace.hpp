@@ -53,7 +53,7 @@ private:
     static constexpr size_t m = Denoising::dimension;
     static constexpr size_t width = Denoising::band_bins - 1;
     /// G averages the frames around its own.
-    static constexpr float gram_width = 2.2f;
+    static constexpr float gram_width = 1.5f;
 
     /// The highest band ends with the spectrum, so it may overlap the one below.
     size_t first_bin(size_t band) const { return min(band * width, bins_ - 1 - width); }
