@@ -5,7 +5,7 @@ DATA ?= $(wildcard ../shared/data)
 CPP_SOURCES := $(shell find cpp src -name '*.cpp' -o -name '*.hpp')
 BUILD_INPUTS := $(CPP_SOURCES) src/_lapack.pyx pyproject.toml CMakeLists.txt cpp/CMakeLists.txt src/CMakeLists.txt
 
-.PHONY: demo test bench lint format strict clean
+.PHONY: demo test bench lint format packaging clean
 
 demo: .venv/built
 	$(BIN)/voxspan demo
@@ -27,11 +27,9 @@ format: .venv/group-lint
 	$(BIN)/ruff format
 	$(BIN)/clang-format -i $(CPP_SOURCES)
 
-# A fresh build in which any compiler warning is an error, then a look at what its kernels export.
-strict: .venv/pip
-	rm -rf build/strict
-	$(BIN)/pip wheel --quiet --no-deps -w build/strict/wheel -Cbuild-dir=build/strict -Ccmake.define.VOXSPAN_WERROR=ON .
-	$(BIN)/python tools/check_kernel_symbols.py build/strict
+# Builds and installs the package as users do, on the oldest and the newest Python. Any compiler warning is an error.
+packaging: .venv/group-packaging
+	UV="$(CURDIR)/$(BIN)/uv" bash .ci/packaging
 
 clean:
 	rm -rf .venv build

@@ -12,6 +12,8 @@ pybind11_add_module(_core NO_EXTRAS
     words.cpp
 )
 voxspan_configure(_core)
+# Most of the time for each file would go on the same pybind11 templates.
+set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/cpp/src)
 target_link_libraries(_core PRIVATE voxspan::voxspan)
 
@@ -24,4 +26,4 @@ add_custom_command(
 )
 python_add_library(_lapack MODULE WITH_SOABI _lapack.c)
 
-install(TARGETS _core _lapack DESTINATION voxspan)
+install(TARGETS _core _lapack DESTINATION voxspan COMPONENT python)
