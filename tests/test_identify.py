@@ -84,7 +84,7 @@ def test_tones_without_noise_are_found_at_any_sufficient_order(order):
     assert_close(modes.frequencies[modes.shares > 1e-3], [0.1, 0.25], 1e-6)
 
 
-@pytest.mark.parametrize("record", VIBRATION, ids=lambda path: path.stem)
+@pytest.mark.parametrize("record", VIBRATION, ids=[path.stem for path in VIBRATION])
 def test_the_modes_of_the_vibration_records_are_within_one_percent(record):
     facts, y = json.loads(record.read_text()), np.load(record.with_suffix(".npy"))
     for model in (vs.identify(y).model, vs.fit_model(y, iterations=500 if len(y) < 20_000 else 50).model):

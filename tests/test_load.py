@@ -39,9 +39,10 @@ class Pipe(io.RawIOBase):
         return len(data)
 
 
-def encode(target, codec, channels, container=None, **options):
+def encode(target, codec, channels, container=None, title=None, **options):
     layout = "mono" if len(channels) == 1 else "stereo"
     with av.open(target, "w", format=container) as file:
+        file.metadata.update({"title": title} if title else {})
         stream = file.add_stream(codec, rate=48000, layout=layout, options=options)
         frame = av.AudioFrame.from_ndarray(np.array(channels, np.float32), format="fltp", layout=layout)
         frame.sample_rate, frame.pts = 48000, 0
@@ -82,6 +83,13 @@ def test_what_phones_and_browsers_record(tmp_path, name, codec):
         x, rate = vs.load(tmp_path / name, channel=channel)
         assert (rate, pitch(x, rate)) == (48000, pytest.approx(frequency, abs=3))
         assert x[5000:20000].std() == pytest.approx(tone().std(), rel=0.1)
+
+
+def test_a_title_that_is_not_utf_8_does_not_matter():
+    encode(file := io.BytesIO(), "aac", [tone(48000)], "mp4", title="Cafe")
+    assert file.getvalue().count(b"Cafe") == 1
+    latin_1 = io.BytesIO(file.getvalue().replace(b"Cafe", b"Caf\xe9"))
+    assert pitch(*vs.load(latin_1)) == pytest.approx(440, abs=3)
 
 
 @pytest.mark.parametrize(("container", "codec"), [("mp4", "aac"), ("webm", "libopus")])

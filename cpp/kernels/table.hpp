@@ -3,7 +3,7 @@
 // Each subject has a header with a table of function pointers, which any code may include, and a source file that is
 // compiled once per instruction set and fills the table. Everything else in this folder lives in a namespace named
 // after the instruction set, and uses no inline function or template from outside it: the linker keeps one copy of
-// each of those, and an AVX copy would crash older processors. `make strict` checks the objects for that.
+// each of those, and an AVX copy would crash older processors. `make packaging` checks the objects.
 #pragma once
 
 #include <cstddef>

@@ -70,8 +70,10 @@ def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, int]]:
     av = import_extra("av", "media", f"reading {name}")
     # FFmpeg also knows playlists, which would make it open other files and addresses.
     containers = {"format_whitelist": "aac,caf,matroska,mov,mp3,ogg,wav"}
+    # Before version 19, which has no such option, PyAV refuses a file whose tags are not UTF-8.
+    tags = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
     try:
-        with av.open(file, "r", container_options=containers, metadata_errors="ignore") as container:
+        with av.open(file, "r", container_options=containers, **tags) as container:
             if not container.streams.audio:
                 raise ValueError("it has no audio track")
             to_doubles = av.AudioResampler("dbl", frame_size=_MEDIA_BLOCK_FRAMES)
