@@ -14,7 +14,7 @@ namespace {
 
 using formant::Row;
 
-constexpr std::string_view layout = "FormantStream 1";
+constexpr std::string_view formant_layout = "FormantStream 1";
 
 auto fields(FormantOptions& options) {
     return std::tie(options.count, options.time_step, options.method, options.start, options.iterations);
@@ -140,10 +140,10 @@ FormantTrack FormantStream::push(Signal chunk, const Execution& execution) {
 
 FormantTrack FormantStream::flush(const Execution& execution) { return state_->advance({}, true, execution); }
 
-std::string FormantStream::to_bytes() const { return Archive::write(layout, state_->settings(), *state_); }
+std::string FormantStream::to_bytes() const { return Archive::write(formant_layout, state_->settings(), *state_); }
 
 FormantStream FormantStream::from_bytes(std::string_view bytes) {
-    Archive archive(layout, bytes);
+    Archive archive(formant_layout, bytes);
     std::size_t sample_rate = 0;
     FormantOptions options;
     archive(sample_rate, fields(options));

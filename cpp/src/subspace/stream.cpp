@@ -8,7 +8,7 @@
 namespace voxspan {
 namespace {
 
-constexpr std::string_view layout = "SubspaceStream 1";
+constexpr std::string_view subspace_layout = "SubspaceStream 1";
 
 auto fields(SubspaceOptions& options) {
     return std::tie(options.frame_length, options.hop_length, options.dimension, options.solver);
@@ -49,11 +49,11 @@ SubspaceFrames SubspaceStream::flush() {
 
 std::string SubspaceStream::to_bytes() const {
     SubspaceOptions options = options_;
-    return Archive::write(layout, fields(options), pending_, samples_seen_, frames_done_);
+    return Archive::write(subspace_layout, fields(options), pending_, samples_seen_, frames_done_);
 }
 
 SubspaceStream SubspaceStream::from_bytes(std::string_view bytes) {
-    Archive archive(layout, bytes);
+    Archive archive(subspace_layout, bytes);
     SubspaceOptions options;
     archive(fields(options));
     SubspaceStream stream(options);

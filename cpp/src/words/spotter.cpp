@@ -12,7 +12,7 @@
 namespace voxspan {
 namespace {
 
-constexpr std::string_view layout = "Spotter 1";
+constexpr std::string_view spotter_layout = "Spotter 1";
 
 // In frames. After each group of frames the latest window is searched for a word that ended no more than `latest` ago.
 // It is reported once `settling` frames have passed without its going on. The gap between the two is wider than a
@@ -135,10 +135,10 @@ std::vector<Match> Spotter::push(Signal chunk, const Execution& execution) { ret
 std::vector<Match> Spotter::flush() { return state_->flush(); }
 void Spotter::reset() { state_->reset(); }
 
-std::string Spotter::to_bytes() const { return Archive::write(layout, state_->settings(), *state_); }
+std::string Spotter::to_bytes() const { return Archive::write(spotter_layout, state_->settings(), *state_); }
 
 Spotter Spotter::from_bytes(std::string_view bytes) {
-    Archive archive(layout, bytes);
+    Archive archive(spotter_layout, bytes);
     std::string vocabulary;
     std::size_t sample_rate = 0;
     archive(vocabulary, sample_rate);
