@@ -35,11 +35,11 @@ public:
     void flush(std::vector<double>& output);
 
 private:
-    friend class Archive;
     struct Filter;
-    void visit(class Archive& archive);
     void reset();
     void emit(std::vector<double>& output);
+    friend class Archive;
+    void visit(class Archive& archive);
 
     std::shared_ptr<const Filter> filter_;
     std::vector<double> window_;  // the inputs from the first tap of the next output on
