@@ -1,4 +1,8 @@
 add_library(voxspan STATIC
+    src/denoise/channel.cpp
+    src/denoise/denoiser.cpp
+    src/denoise/layout.cpp
+    src/denoise/noise_tracker.cpp
     src/experiments/sweep.cpp
     src/experiments/warping.cpp
     src/formants/background.cpp
@@ -74,6 +78,7 @@ endif()
 function(voxspan_add_kernels instruction_set vector_bytes)
     set(target voxspan_kernels_${instruction_set})
     add_library(${target} OBJECT
+        kernels/denoise/denoising.cpp
         kernels/formants/resonances.cpp
         kernels/log_subspace.cpp
         kernels/matching.cpp

@@ -17,8 +17,8 @@ Label = str | int
 _PCM = {("u", 1): (128, 2**7), ("i", 2): (0, 2**15), ("i", 4): (0, 2**31)}
 
 
-def as_samples(x: ArrayLike, name: str) -> NDArray[Any]:
-    """One channel of audio as a 1-D array of its own type, with no copy."""
+def as_audio(x: ArrayLike, name: str) -> NDArray[Any]:
+    """Audio of any shape as an array of its own type, with no copy."""
     if isinstance(x, bytes | bytearray) or (isinstance(x, memoryview) and isinstance(x.obj, bytes | bytearray)):
         raise TypeError(f"{name} is raw bytes; decode them first, as numpy.frombuffer(data, '<i2') does for 16-bit PCM")
     if isinstance(x, str | os.PathLike):
@@ -27,11 +27,19 @@ def as_samples(x: ArrayLike, name: str) -> NDArray[Any]:
         raise ValueError(f"{name} has masked samples; fill or remove them first")
     try:
         array = np.asarray(x)
+        if array.dtype == object and array.ndim == 1:  # a row of np.array(signals, dtype=object), if all are as long
+            array = np.asarray(array.tolist())
     except ValueError:
         raise ValueError(f"{name} must be a 1-D array of samples, not sequences of unequal length") from None
     if array.dtype.kind not in "fiu":
         found = array.dtype if array.ndim else type(x).__name__
         raise TypeError(f"{name} must be an array of real numbers, not {found}")
+    return array
+
+
+def as_samples(x: ArrayLike, name: str) -> NDArray[Any]:
+    """One channel of audio as a 1-D array of its own type, with no copy."""
+    array = as_audio(x, name)
     if array.ndim != 1:
         hint = "; choose one channel, or average them" if array.ndim == 2 else ""
         raise ValueError(f"{name} must be a 1-D array of samples, but its shape is {array.shape}{hint}")
@@ -39,18 +47,30 @@ def as_samples(x: ArrayLike, name: str) -> NDArray[Any]:
 
 
 def as_signal(x: ArrayLike, name: str) -> Floats:
-    """One channel of audio as contiguous float64. PCM is scaled to [-1, 1); the caller's array is never changed."""
-    array = as_samples(x, name)
+    """One channel of audio, as `as_floats` gives it."""
+    return as_floats(as_samples(x, name))
+
+
+def as_floats(array: NDArray[Any]) -> Floats:
+    """Audio as contiguous float64. PCM is scaled to [-1, 1); the caller's array is never changed."""
     if pcm := _PCM.get((array.dtype.kind, array.dtype.itemsize)):
         silence, full_scale = pcm
-        scaled: Floats = np.subtract(array, silence, dtype=np.float64)
+        scaled: Floats = np.subtract(array, silence, dtype=np.float64, order="C")
         scaled *= 1 / full_scale
         return scaled
     return np.require(array, np.float64, ["C", "A", "E"])
 
 
+def check_finite(samples: Floats) -> None:
+    """Refuse a file's samples unless all are finite. The message follows the file's name."""
+    if not np.isfinite(samples).all():
+        raise ValueError("it holds NaN or infinite samples")
+
+
 def as_signals(signals: Iterable[ArrayLike]) -> list[Floats]:
     """Each of several signals, as `as_signal` gives it."""
+    if getattr(signals, "ndim", None) == 2 and not isinstance(signals, np.ndarray):
+        signals = np.asarray(signals)  # a data frame would iterate over the names of its columns
     items = _as_list(signals, "signals")
     if items and isinstance(items[0], numbers.Number):
         raise ValueError("signals must be a list of signals, not one signal; write [x]")

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from . import demo, experiment, formants, listen, microphone, trajectories, words
+from .._files import discard_drafts
+from . import demo, denoise, experiment, formants, listen, microphone, trajectories, words
 from .messages import USER_ERRORS, complain, describe
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -18,6 +19,7 @@ app.command()(listen.listen)
 app.command()(microphone.microphones)
 app.command()(trajectories.trajectories)
 app.command()(formants.formants)
+app.command()(denoise.denoise)
 app.add_typer(experiment.app, name="experiment")
 
 
@@ -51,5 +53,6 @@ def main() -> None:
         complain(describe(error))
         status = 1
     if status == 128 + signal.SIGINT:
+        discard_drafts()
         os._exit(status)  # an ordinary exit would wait for every thread to finish its recording
     sys.exit(status)

@@ -1,0 +1,45 @@
+#include "kernels/denoise/denoising.hpp"
+
+#include "kernels/denoise/gains.hpp"
+#include "kernels/denoise/spectra.hpp"
+#include "kernels/denoise/tracking.hpp"
+
+namespace voxspan::kernels::VOXSPAN_ISA {
+namespace {
+
+void analyse(const Frames<double>& frames, const Denoising::Transform& transform, double* powers, float* voicings) {
+    Spectra spectra(transform);
+    Voicing voicing(transform);
+    const Buffer<Floats> power(transform.bins);
+    for (size_t first = 0; first < frames.count; first += Spectra::lanes) {
+        spectra.forward(frames, first);
+        for (size_t k = 0; k < transform.bins; ++k) power[k] = spectra.bin(k).norm();
+        spectra.write_powers(power.data(), powers + first * transform.row);
+        scatter(voicing.of(power.data()), frames.count - first, voicings + first, 1);
+    }
+}
+
+void separate(const Frames<double>& frames, const float* whitened, const Denoising::Transform& transform,
+              float strength, double* removed) {
+    Spectra spectra(transform);
+    Gains gains(transform, whitened, frames.count);
+    const Buffer<ComplexOf<Floats>> noise(transform.bins);
+    for (size_t first = 0; first < frames.count; first += Spectra::lanes) {
+        const Floats* gain = gains.of(first, strength);
+        spectra.forward(frames, first);
+        for (size_t k = 0; k < transform.bins; ++k) noise[k] = spectra.bin(k) * (1 - gain[k]);
+        spectra.write_frames(noise.data(), removed + first * transform.length);
+    }
+}
+
+}  // namespace
+}  // namespace voxspan::kernels::VOXSPAN_ISA
+
+namespace voxspan::kernels {
+
+template <>
+Denoising compiled<Denoising, VOXSPAN_ISA::this_instruction_set>() {
+    return {VOXSPAN_ISA::analyse, VOXSPAN_ISA::track, VOXSPAN_ISA::whiten, VOXSPAN_ISA::separate};
+}
+
+}  // namespace voxspan::kernels
