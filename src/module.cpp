@@ -4,16 +4,21 @@
 #include <filesystem>
 
 #include "glue.hpp"
+#include "platform/require.hpp"
 
 namespace {
 
-/// Raises the OSError that Python's own file functions would.
-void translate_file_error(std::exception_ptr failure) {
+/// Raises the OSError that Python's own file functions would, or a ValueError with a `complaint` beside its message.
+void translate_error(std::exception_ptr failure) {
     try {
         std::rethrow_exception(failure);
     } catch (const std::filesystem::filesystem_error& error) {
         errno = error.code().value();
         PyErr_SetFromErrnoWithFilename(PyExc_OSError, error.path1().c_str());
+    } catch (const voxspan::BadSignal& error) {
+        const pybind11::object raised = pybind11::handle(PyExc_ValueError)(error.what());
+        raised.attr("complaint") = error.complaint();
+        pybind11::set_error(PyExc_ValueError, raised);
     }
 }
 
@@ -33,7 +38,7 @@ void reduce_as_protocol_2(const pybind11::module_& module) {
 
 PYBIND11_MODULE(_core, module) {
     module.doc() = "The C++ core. The voxspan package is its public face.";
-    pybind11::register_local_exception_translator(translate_file_error);
+    pybind11::register_local_exception_translator(translate_error);
     pthread_atfork(nullptr, nullptr, [] { ++voxspan::glue::fork_depth; });
     module.def("instruction_set", voxspan::instruction_set);
     module.def("instruction_sets", voxspan::instruction_sets);

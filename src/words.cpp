@@ -58,6 +58,7 @@ void bind_spotter(py::module_& module) {
 void bind_words(py::module_& module) {
     py::class_<Recognizer>(module, "Recognizer")
         .def(py::init<std::size_t>())
+        .def_readonly_static("max_seconds", &Recognizer::max_seconds)
         .def("sample_rate", &Recognizer::sample_rate)
         .def("labels", &Recognizer::labels)
         .def("with_example",

@@ -1,17 +1,19 @@
 """Audio bytes to blocks of shape (samples, channels), through libsndfile or FFmpeg."""
 
+import errno
 import io
 import itertools
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import soundfile
 
-from ._checks import Floats
+from ._checks import Floats, as_path
 from ._extras import import_extra
+from ._headers import TAGS, mended
 
 _MEDIA_SUFFIXES = (".3gp", ".aac", ".caf", ".m4a", ".m4b", ".mka", ".mkv", ".mov", ".mp4", ".webm")
 # The first bytes of WebM, CAF and bare AAC. MP4 and its kin have "ftyp" after four bytes.
@@ -24,6 +26,8 @@ SUFFIXES = (
 # Headers may state any length, or none, so memory is claimed only as samples arrive.
 _BLOCK_SAMPLES = 2**20
 _MEDIA_BLOCK_FRAMES = 2**18
+# With these, libsndfile knows the number of frames from the size of the file.
+_PLAIN_SUBTYPES = ("PCM", "FLOAT", "DOUBLE", "ULAW", "ALAW")
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class Encoding:
 def open_audio(source: str | os.PathLike[str] | BinaryIO) -> BinaryIO:
     """A seekable file of our own."""
     if isinstance(source, str | os.PathLike):
-        path = Path(source)
+        path = Path(as_path(source))
         return path.open("rb", buffering=0) if path.is_file() else io.BytesIO(path.read_bytes())
     if isinstance(source, bytes | bytearray | memoryview):
         raise TypeError("path is raw bytes; wrap a file's contents in io.BytesIO")
@@ -65,7 +69,7 @@ def _decode_any(file: BinaryIO, name: str) -> Iterator[tuple[Floats, Encoding]]:
     if not head:
         raise ValueError("the file is empty")
     if head.startswith(b"OggS") and b"\x7fFLAC" in head:
-        raise ValueError("FLAC inside Ogg is not supported; convert it to plain FLAC")
+        return _decode_media(file, name)
     if head.startswith(b"caff") and head[28:32] == b"lpcm":
         return _decode_sound(file, name)
     # An upload in memory has no suffix, and browsers save WebM and MP4 under whatever name a page gives them.
@@ -81,10 +85,10 @@ class _SequentialFile(soundfile.SoundFile):  # type: ignore[misc]
 
 
 def _decode_sound(file: BinaryIO, name: str) -> Iterator[tuple[Floats, Encoding]]:
-    given = 0
+    given, source = 0, mended(file)
     # Given a name, libsndfile reads any bytes called *.au or *.vox as headerless audio; so it gets a descriptor.
     try:
-        with _SequentialFile(file if isinstance(file, io.BytesIO) else os.dup(file.fileno())) as sound:
+        with _SequentialFile(os.dup(source.fileno()) if isinstance(source, io.FileIO) else source) as sound:
             size = min(sound.frames, _BLOCK_SAMPLES // sound.channels) + 1
             encoding = Encoding(sound.samplerate, sound.subtype, sound.format, sound.endian, sound.copy_metadata())
             while len(block := sound.read(size, always_2d=True)):
@@ -92,13 +96,21 @@ def _decode_sound(file: BinaryIO, name: str) -> Iterator[tuple[Floats, Encoding]
                 yield block, encoding
     except soundfile.LibsndfileError as error:
         raise _unreadable(error.error_string.removeprefix("Error : ").rstrip(". ")) from None
-    # Without a length tag, libsndfile guesses an MP3's length from its first frame and stops there.
-    if sound.format == "MP3" and file.tell() < 0.98 * file.seek(0, os.SEEK_END) - 128:
+    # A read that fails, or is interrupted inside a callback, looks to libsndfile like the end of the file.
+    if given < sound.frames and sound.format != "FLAC" and sound.subtype.startswith(_PLAIN_SUBTYPES):
+        raise OSError(errno.EIO, f"reading stopped after {given} of {sound.frames} samples", name)
+    if sound.format == "MP3" and _is_partly_read(file):
         file.seek(0)
         for block, _ in _decode_media(file, name):
             if given < len(block):
                 yield block[given:], encoding
             given = max(given - len(block), 0)
+
+
+def _is_partly_read(mp3: BinaryIO) -> bool:
+    """libsndfile stops at the length in the first part's tag or, without one, at a guess from the first frame."""
+    place, size = mp3.tell(), mp3.seek(0, os.SEEK_END)
+    return size - place > 128 + min(size // 50, 4096)  # more than a closing tag
 
 
 def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, Encoding]]:
@@ -114,12 +126,30 @@ def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, Encoding]
             sample_format = container.streams.audio[0].format
             subtype = "PCM_24" if sample_format and sample_format.name.startswith("s32") else "PCM_16"
             to_doubles = av.AudioResampler("dbl", frame_size=_MEDIA_BLOCK_FRAMES)
-            for frame in itertools.chain(container.decode(audio=0), [None]):  # None flushes
+            for frame in itertools.chain(_frames(av, container), [None]):  # None flushes
                 for block in to_doubles.resample(frame):
                     samples = block.to_ndarray().reshape(-1, len(block.layout.channels))
                     yield samples, Encoding(block.sample_rate, subtype)
     except av.FFmpegError as error:
         raise _unreadable(error.strerror) from None
+
+
+def _frames(av: Any, container: Any) -> Iterator[Any]:
+    """The first track's frames, all of one rate and number of channels."""
+    first = None
+    for packet in container.demux(audio=0):
+        try:
+            frames = packet.decode()
+        except av.InvalidDataError:
+            # Where MP3 files were joined, their tags stand between the frames.
+            if container.format.name == "mp3" and bytes(packet).startswith(TAGS):
+                continue
+            raise
+        for frame in frames:
+            layout = f"{len(frame.layout.channels)} channel(s) at {frame.sample_rate} Hz"
+            if layout != (first := first or layout):
+                raise ValueError(f"it changes from {first} to {layout}")
+            yield frame
 
 
 def _unreadable(reason: str) -> ValueError:

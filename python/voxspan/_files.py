@@ -1,13 +1,24 @@
 """Finding files, naming them in errors, and writing them safely."""
 
+import errno
 import os
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+from ._errors import NeedsKeywordError
+
+# What archivers, file systems and network drives leave among a user's folders.
+_SYSTEM_FOLDERS = ("__macosx", "$recycle.bin", "system volume information", "lost+found", "@eadir", "#recycle")
+
 _drafts: set[Path] = set()
+
+
+def is_hidden(name: str) -> bool:
+    """Whether a file or folder of this name is the system's, and not the user's."""
+    return name.startswith(".") or name.lower() in _SYSTEM_FOLDERS
 
 
 def find_files(folder: Path, suffixes: tuple[str, ...], on_error: Callable[[OSError], None]) -> list[Path]:
@@ -16,8 +27,8 @@ def find_files(folder: Path, suffixes: tuple[str, ...], on_error: Callable[[OSEr
     for name, children, names in os.walk(folder, onerror=on_error, followlinks=True):
         here = Path(name)
         visited.add(here.resolve())
-        children[:] = [name for name in children if name[0] != "." and (here / name).resolve() not in visited]
-        found += [here / name for name in names if name[0] != "." and name.lower().endswith(suffixes)]
+        children[:] = [name for name in children if not is_hidden(name) and (here / name).resolve() not in visited]
+        found += [here / name for name in names if not is_hidden(name) and name.lower().endswith(suffixes)]
     return sorted(found)
 
 
@@ -26,26 +37,44 @@ def naming(file: str | Path) -> Iterator[None]:
     """Put a file's name before the message of a ValueError."""
     try:
         yield
+    except NeedsKeywordError as error:
+        raise NeedsKeywordError(f"{file}: {error.advice}", error.keyword) from None
     except ValueError as error:
         raise ValueError(f"{file}: {error}") from None
 
 
+def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse now an output that could not be written after a long run, or that is one of the inputs."""
+    folder = Path(os.path.realpath(path)).parent
+    if path.is_dir() or not folder.is_dir():
+        raise _system_error(errno.EISDIR if path.is_dir() else errno.ENOENT, path)
+    if (path.exists() and not os.access(path, os.W_OK)) or not (_is_special(path) or os.access(folder, os.W_OK)):
+        raise _system_error(errno.EACCES, path)
+    if (own := identity(path)) and own in map(identity, inputs):
+        raise ValueError(f"{path} is one of the inputs, and would be overwritten")
+
+
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
-    """An empty hidden file that takes the place of `path` if the block completes, and is deleted if not."""
-    target = path.resolve()
+    """An empty hidden file that takes the place of `path` if the block completes, and is deleted if not.
+
+    A device or a pipe must not be replaced, so it is given itself.
+    """
+    check_writable(path)
+    if _is_special(path):
+        with _blaming(path, path):
+            yield path
+        return
+    target = Path(os.path.realpath(path))  # Path.resolve raises RuntimeError for a loop of links
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     _drafts.add(draft)
     try:
-        draft.touch(exist_ok=False)
-        if target.exists():
-            draft.chmod(target.stat().st_mode & 0o777 | 0o200)
-        yield draft
-        draft.replace(target)
-    except OSError as error:
-        if error.filename in (None, str(draft)):
-            error.filename = str(path)
-        raise
+        with _blaming(path, draft):
+            draft.touch(exist_ok=False)
+            if target.exists():
+                draft.chmod(target.stat().st_mode & 0o777 | 0o200)
+            yield draft
+            draft.replace(target)
     finally:
         with suppress(OSError):  # it was never made, or has been moved
             draft.unlink()
@@ -72,3 +101,22 @@ def identity(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return status.st_dev, status.st_ino
+
+
+@contextmanager
+def _blaming(path: Path, draft: Path) -> Iterator[None]:
+    """A failure to write the draft is reported under the name that the user knows."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename in (None, str(draft)):
+            error.filename = str(path)
+        raise
+
+
+def _is_special(path: Path) -> bool:
+    return path.exists() and not path.is_file()
+
+
+def _system_error(code: int, path: Path) -> OSError:
+    return OSError(code, os.strerror(code), str(path))

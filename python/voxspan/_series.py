@@ -1,7 +1,6 @@
 """Turning state-space data and parameters into what the core takes. Unlike audio, they are never scaled."""
 
 import os
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -49,20 +48,6 @@ def as_trials(y: Any, outputs: int | None = None) -> list[Floats]:
         raise ValueError("y has no trials")
     outputs = outputs or as_series(y[0], "y[0]").shape[1]
     return [as_series(trial, f"y[{k}]", outputs) for k, trial in enumerate(y)]
-
-
-def as_choice(value: Any, name: str, choices: Sequence[str]) -> int:
-    """The place of `value` among the choices."""
-    if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
-    return choices.index(value)
-
-
-def as_flag(value: Any, name: str) -> bool:
-    """True or False."""
-    if not isinstance(value, bool | np.bool_):
-        raise TypeError(f"{name} must be True or False, not {type(value).__name__}")
-    return bool(value)
 
 
 def as_seed(seed: int | np.random.Generator | None) -> int:

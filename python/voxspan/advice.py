@@ -12,6 +12,7 @@ _MESSAGES = {
     "unlike": "This take of {label!r} is unlike the word's other takes; check that it says the same.",
     "alike": "{label!r} and {other!r} sound too alike and may be confused; choose another word for one of them.",
     "contains": "Part of {label!r} sounds like {other!r}, which a live stream may report in its place.",
+    "steady": "Nothing in this take of {label!r} stands out from the background; speak up, or check the microphone.",
 }
 
 
@@ -20,8 +21,8 @@ class Advice:
     """A reason to record an example again.
 
     Attributes:
-        kind: "clipped", "cut off", "short", "unlike" (its word's other takes), "alike" (another word) or
-            "contains" (another word).
+        kind: "clipped", "cut off", "short", "unlike" (its word's other takes), "alike" (another word),
+            "contains" (another word) or "steady" (only noise or hum).
         example: Its place in the order of enrolment, counter-examples included.
         label: Its word.
         other: The other word, for "alike" and "contains".

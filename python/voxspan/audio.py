@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._checks import Floats, as_count, as_rate, as_signal, check_finite
+from ._checks import Floats, as_count, as_path, as_rate, as_signal, check_finite
+from ._errors import NeedsKeywordError
 from ._files import naming
 
 
@@ -41,13 +42,20 @@ def load(
         (1, 8000)
     """
     wanted_rate = None if sample_rate is None else as_rate(sample_rate, "sample_rate")
-    blocks, rates = zip(*read_blocks(path, channel), strict=True)
-    x, rate = blocks[0] if len(blocks) == 1 else np.concatenate(blocks), rates[0]
-    del blocks
-    if wanted_rate is None or wanted_rate == rate:
-        return x, rate
-    with naming(_name_of(path)):
-        return _core.resample(x, rate, wanted_rate), wanted_rate
+    return _joined(read_blocks(path, channel), _name_of(path), wanted_rate)
+
+
+def load_word(path: Path, sample_rate: int, channel: int | None) -> Floats:
+    """The samples that `load` gives. A file too long for a recognizer is refused without being read to its end."""
+
+    def blocks() -> Iterator[tuple[Floats, int]]:
+        length, limit = 0, _core.Recognizer.max_seconds
+        for block, rate in read_blocks(path, channel):
+            if (length := length + len(block)) > limit * rate:
+                raise ValueError(f"{path} is too long for one word: the limit is {limit:g} s; try: voxspan listen")
+            yield block, rate
+
+    return _joined(blocks(), str(path), sample_rate)[0]
 
 
 def read_blocks(path: str | os.PathLike[str] | BinaryIO, channel: int | None = None) -> Iterator[tuple[Floats, int]]:
@@ -69,7 +77,7 @@ def read_blocks(path: str | os.PathLike[str] | BinaryIO, channel: int | None = N
 
     name = _name_of(path)
     with open_audio(path) as file, naming(name):
-        yield from _one_channel(((block, encoding.rate) for block, encoding in decode(file, name)), index)
+        yield from one_channel(((block, encoding.rate) for block, encoding in decode(file, name)), index)
 
 
 def resample(x: ArrayLike, sample_rate: int, new_rate: int) -> Floats:
@@ -93,12 +101,23 @@ def resample(x: ArrayLike, sample_rate: int, new_rate: int) -> Floats:
 def _name_of(source: str | os.PathLike[str] | BinaryIO) -> str:
     """What to call a file in messages."""
     if isinstance(source, str | os.PathLike):
-        return str(Path(source))
+        return str(Path(as_path(source)))
     name = getattr(source, "name", None)
     return name if isinstance(name, str) else "the file object"
 
 
-def _one_channel(blocks: Iterator[tuple[Floats, int]], index: int | None) -> Iterator[tuple[Floats, int]]:
+def _joined(parts: Iterator[tuple[Floats, int]], name: str, wanted_rate: int | None) -> tuple[Floats, int]:
+    blocks, rates = zip(*parts, strict=True)
+    x, rate = blocks[0] if len(blocks) == 1 else np.concatenate(blocks), rates[0]
+    del blocks
+    if wanted_rate is None or wanted_rate == rate:
+        return x, rate
+    with naming(name):
+        return _core.resample(x, rate, wanted_rate), wanted_rate
+
+
+def one_channel(blocks: Iterator[tuple[Floats, int]], index: int | None) -> Iterator[tuple[Floats, int]]:
+    """One channel of each block (L, channels), or their average, with its rate."""
     length, energy, unrelated_energy = 0, 0.0, 0.0
     for channels, rate in blocks:
         if index is not None:
@@ -118,4 +137,4 @@ def _one_channel(blocks: Iterator[tuple[Floats, int]], index: int | None) -> Ite
     # Unrelated channels keep 1 / count of their mean power when averaged; far less means that they cancel.
     # A handful of samples can do that by chance.
     if length >= 32 and energy < 0.1 * unrelated_energy:
-        raise ValueError("its channels cancel when averaged; choose one with channel=, such as channel=0")
+        raise NeedsKeywordError("its channels cancel when averaged; choose one, counted from 0,", "channel")

@@ -26,7 +26,8 @@ def to_pandas(result: FormantTrack | VowelTable) -> Any:
 def save_csv(result: FormantTrack | VowelTable, path: str | os.PathLike[str]) -> None:
     """Write a row for each frame or token, as `voxspan formants` does.
 
-    Text that a spreadsheet would take for a formula gets an apostrophe before it. A missing value is an empty cell.
+    Text that a spreadsheet would take for a formula, a number or a date gets an apostrophe before it.
+    A missing value is an empty cell.
     """
     columns = columns_of(result)
     with replacing(Path(as_path(path)), CSV_FILE_ENCODING) as file:

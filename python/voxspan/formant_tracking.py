@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._checks import Floats, as_count, as_rate, as_real, as_samples, as_signal, as_threads
+from ._checks import Floats, as_choice, as_count, as_rate, as_real, as_samples, as_signal, as_threads
 from ._results import short_repr
-from ._series import as_choice
 from ._sharing import independent_copy
 from .identification import Start
 

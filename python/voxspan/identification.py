@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._checks import Floats, as_count, as_real, as_threads
+from ._checks import Floats, as_choice, as_count, as_flag, as_real, as_threads
 from ._results import short_repr
-from ._series import as_choice, as_flag, as_floats, as_seed, as_trials
+from ._series import as_floats, as_seed, as_trials
 from .statespace import StateSpaceModel, core_model
 
 # Each is in the order of the core's enumeration.

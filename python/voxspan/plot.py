@@ -1,6 +1,7 @@
 """Pictures of results. They need the `plot` extra. Functions draw on the axes they are given, and return them."""
 
 import math
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ._checks import as_count, as_rate, as_signal
 from ._extras import import_extra
+from ._files import drafting
 from .subspace import Trajectory
 
 if TYPE_CHECKING:
@@ -24,8 +26,16 @@ def new_figure(width: float, height: float) -> "Figure":
 
 
 def save(figure: "Figure", path: Path) -> None:
-    """Write a figure to exactly this path, in the format that its suffix names; PNG if it has none."""
-    figure.savefig(path, format=check_format(path))
+    """Write a figure to exactly this path, in the format that its suffix names; PNG if it has none.
+
+    A file that is already there stays whole until the picture is complete.
+    """
+    name = check_format(path)
+    with drafting(path) as draft, draft.open("wb") as file:
+        try:
+            figure.savefig(file, format=name)
+        except RuntimeError as error:  # from LaTeX, or a font
+            raise ValueError(f"{path}: it could not be drawn: {str(error).splitlines()[0]}") from None
 
 
 def check_format(path: Path) -> str:
@@ -33,6 +43,10 @@ def check_format(path: Path) -> str:
     name, known = path.suffix[1:].lower() or "png", new_figure(1, 1).canvas.get_supported_filetypes()
     if name not in known:
         raise ValueError(f"{path}: a picture's name must end in one of {', '.join(sorted(known))}")
+    if name == "pgf" and not shutil.which(
+        tex := import_extra("matplotlib", "plot", "drawing").rcParams["pgf.texsystem"]
+    ):
+        raise ValueError(f"{path}: a .pgf picture needs {tex}, which is not installed; save it as .pdf or .svg")
     return name
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ._checks import as_path
+from ._errors import NeedsKeywordError
 from ._files import find_files
 
 _TEXTGRID = ".textgrid"
 _LOSSLESS = (".wav", ".flac", ".aiff", ".aif")
-_NO_AUDIO = "there is no audio file of the same name; measure its recording with textgrid="
 
 
 class Failure(NamedTuple):
@@ -98,7 +98,7 @@ class _Search:
             elif source.suffix.lower() == _TEXTGRID:
                 root, audio, grids = source.parent, self._namesakes(source, SUFFIXES)[:1], source
                 if not audio:
-                    self._fail(source, _NO_AUDIO)
+                    self._fail_to_pair(source)
             else:
                 root, audio = source.parent, [source]
             # Each speaker's folder may be a source of its own, with its TextGrids in a folder of the same name.
@@ -124,7 +124,7 @@ class _Search:
                 del self.recordings[path.resolve()]
         for place, grid in self._grids.items():
             if place not in owners:
-                self._fail(grid, _NO_AUDIO)
+                self._fail_to_pair(grid)
         return list(self.recordings.values())
 
     def _partner(self, audio: Path, root: Path, grids: Path | None) -> Path | None:
@@ -144,6 +144,10 @@ class _Search:
 
     def _fail(self, path: Path, cause: str) -> None:
         self.failures.append(Failure(path, ValueError(f"{path}: {cause}")))
+
+    def _fail_to_pair(self, grid: Path) -> None:
+        advice = f"{grid}: there is no audio file of the same name; measure its recording"
+        self.failures.append(Failure(grid, NeedsKeywordError(advice, "textgrid")))
 
     def _fail_to_read(self, error: OSError) -> None:
         self.failures.append(Failure(Path(error.filename), error))

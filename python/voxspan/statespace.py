@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._checks import Floats, as_count, as_real
+from ._checks import Floats, as_choice, as_count, as_flag, as_real
 from ._results import short_repr
-from ._series import as_choice, as_flag, as_floats, as_seed, as_series
+from ._series import as_floats, as_seed, as_series
 from ._sharing import ChangeLock
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._checks import Floats, as_count, as_real, as_signal, as_threads
+from ._checks import Floats, as_choice, as_count, as_real, as_signal, as_threads
 from ._results import short_repr
 from ._sharing import independent_copy
 
@@ -149,11 +149,9 @@ def trajectory_options(
 
 
 def _subspace_options(frame_length: int, hop_length: int, dimension: int, solver: Solver) -> _core.SubspaceOptions:
-    if solver not in ("kernel", "lapack"):
-        raise ValueError(f"solver must be 'kernel' or 'lapack', not {solver!r}")
     return _core.SubspaceOptions(
         as_count(frame_length, "frame_length"),
         as_count(hop_length, "hop_length"),
         as_count(dimension, "dimension"),
-        lapack=solver == "lapack",
+        lapack=bool(as_choice(solver, "solver", ("kernel", "lapack"))),
     )

@@ -65,6 +65,8 @@ struct Held {
 };
 
 struct FitOptions {
+    static constexpr std::size_t max_iterations = 1'000'000;
+
     std::size_t order = 0;  ///< 0 for that of the given model, or else the one that identify picks
     StartOptions start;
     std::optional<StateSpaceModel> initial_model;  ///< takes the place of `start`

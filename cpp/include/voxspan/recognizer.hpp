@@ -54,6 +54,7 @@ struct Advice {
         unlike,     ///< it would not be recognised from the word's other examples
         alike,      ///< it would be taken for the word `other` if its own were not enrolled
         contains,  ///< part of it sounds like the word `other`, which a spotter may report before it has heard the rest
+        steady,    ///< nothing in it stands out from noise or hum, so `recognize` would never accept it
     };
 
     Kind kind;
@@ -76,6 +77,8 @@ public:
     static constexpr double min_seconds = 0.05;       ///< of any recording
     static constexpr double max_seconds = 600.0;      ///< of any recording
     static constexpr double max_word_seconds = 10.0;  ///< of the word or phrase within an example
+    static constexpr std::size_t max_examples = 10'000;
+    static constexpr std::size_t max_bytes = std::size_t{1} << 30;  ///< of a .vox file, which takes 4 a sample
 
     /// @param sample_rate  of every signal that it will be given, in Hz
     /// @throws std::invalid_argument unless min_rate <= sample_rate <= max_rate
@@ -87,7 +90,8 @@ public:
     std::vector<std::optional<Label>> labels() const;
 
     /// Enrols one example of a word or, with no label, a counter-example: a sound that must not be taken for a word.
-    /// @throws std::invalid_argument if the signal is silent, not finite, too short or too long
+    /// @throws std::invalid_argument if the signal is silent, not finite, too short or too long, or the vocabulary is
+    /// full
     void add(Signal signal, const std::optional<Label>& label, const Execution& execution = {});
 
     /// Replaces the vocabulary, keeping only the overall sensitivity. If it throws, nothing changes.

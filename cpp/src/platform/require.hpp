@@ -32,4 +32,21 @@ inline std::ostream& operator<<(std::ostream& text, const Name& name) {
     return name.index == Name::whole ? text << name.argument : text << name.argument << '[' << name.index << ']';
 }
 
+/// The refusal of a named signal. A caller who knows it by another name, such as a file's, can use the rest alone.
+class BadSignal : public std::invalid_argument {
+public:
+    BadSignal(const std::string& name, const std::string& complaint)
+        : std::invalid_argument(name + complaint), name_size_(name.size()) {}
+
+    const char* complaint() const { return what() + name_size_; }
+
+private:
+    std::size_t name_size_;
+};
+
+template <class... Parts>
+void require(bool condition, const Name& name, const Parts&... complaint) {
+    if (!condition) throw BadSignal(join(name), join(complaint...));
+}
+
 }  // namespace voxspan

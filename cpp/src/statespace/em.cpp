@@ -186,6 +186,8 @@ void check_options(const Trials& y, const FitOptions& options) {
     require(options.variance_floor >= 0.0 && options.variance_floor < 1.0,
             "variance_floor must be at least 0 and below 1, not ", options.variance_floor);
     require(options.tolerance >= 0.0, "tolerance must not be negative, but is ", options.tolerance);
+    require(options.iterations <= FitOptions::max_iterations, "iterations must be at most ", FitOptions::max_iterations,
+            ", not ", options.iterations);
     if (!options.initial_model) {
         require(options.order <= StateSpaceModel::max_order, "order must be at most ", StateSpaceModel::max_order,
                 ", not ", options.order);

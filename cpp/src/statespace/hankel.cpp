@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "platform/abandonable.hpp"
 #include "platform/lapack.hpp"
 #include "platform/parallel.hpp"
 #include "statespace/algebra.hpp"
@@ -39,7 +39,7 @@ std::vector<Series> whole_stretches(const StandardTrials& trials, std::size_t le
 
 /// Means over different pairs need not fit together, and their scatter would pass for correlation. So they get the
 /// white noise that zeros in the gaps would bring if the values present were scaled up to keep the covariances, and
-/// more if they are still not positive semi-definite.
+/// more if they are still not positive semi-definite. That noise already pays for the gaps, so every window counts.
 WindowMoments pairwise_moments(const StandardTrials& trials, std::size_t length, const Execution& execution) {
     const std::size_t m = trials.front().columns();
     const auto sums_of = [&](const auto& transform) {
@@ -59,10 +59,11 @@ WindowMoments pairwise_moments(const StandardTrials& trials, std::size_t length,
     std::vector<double> noise(m);
     for (std::size_t i = 0; i < m; ++i) noise[i] = windows / std::max(pairs(i, i), 1.0) - 1;
     for (std::size_t i = 0; i < gram.rows(); ++i) gram(i, i) += noise[i % m];
-    const double extra = 2 * std::max(-lapack::symmetric_eigenpairs(gram).values.back(), 0.0);
+    const double least =
+        abandonable(gram.rows(), execution, [gram] { return lapack::symmetric_eigenpairs(gram).values.back(); });
+    const double extra = 2 * std::max(-least, 0.0);
     for (double& variance : noise) variance += extra;
-    const double typical = std::accumulate(pairs.data(), pairs.data() + pairs.size(), 0.0) / pairs.size();
-    return {gram + extra * identity(gram.rows()), static_cast<std::size_t>(typical) + 1, noise};
+    return {gram + extra * identity(gram.rows()), count_windows(trials, length), noise};
 }
 
 }  // namespace

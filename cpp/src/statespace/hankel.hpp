@@ -12,7 +12,7 @@ std::size_t count_windows(const StandardTrials& trials, std::size_t length);
 
 struct WindowMoments {
     Matrix gram;                      ///< the mean of w w', positive semi-definite
-    std::size_t windows;              ///< how many windows an entry typically rests on
+    std::size_t windows;              ///< how many windows without gaps would give as much scatter
     std::vector<double> added_noise;  ///< the white noise in each channel that `gram` has and the data lack, if any
 };
 

@@ -61,6 +61,28 @@ double require_possible(double log_likelihood) {
     return log_likelihood;
 }
 
+/// With exact outputs and gaps, a smoothed state can hang on variances that are mostly rounding. Smoothing in other
+/// units rounds differently, which shows that: the means must then agree to a small share of their deviations.
+void require_reproducible(StateSpaceModel model, Series y, const double* means, const Execution& execution) {
+    constexpr double unit = 0.7, share = 0.02, least_variance = 1e-10;  // the last, of the means' mean square
+    const std::size_t p = model.order(), steps = y.size() / model.outputs();
+    std::vector<double> other_y(y.begin(), y.end()), other(steps * p);
+    for (auto* values : {&other_y, &model.initial_mean, &model.offset}) {
+        for (double& value : *values) value *= unit;
+    }
+    for (Matrix* covariance : {&model.Q, &model.R, &model.initial_covariance}) *covariance = unit * unit * *covariance;
+    const double floor = least_variance * sum_of_products(means, means, steps * p) / double(steps * p);
+    const CovarianceReader compare = [&](const kernels::CovarianceRun& run) {
+        for (std::size_t k = run.first * p; k < (run.first + run.count) * p; ++k) {
+            const double variance = std::max(run.covariance[k % p * (run.stride + 1)], 0.0) / (unit * unit) + floor;
+            require(std::abs(other[k] / unit - means[k]) <= share * std::sqrt(variance),
+                    "rounding decides the smoothed state at step ", k / p,
+                    ", since y has gaps and the model has fewer sources of noise than outputs; R needs some noise");
+        }
+    };
+    Recursions(model, steps, execution).smooth(other_y, initial_state(model), other.data(), false, compare);
+}
+
 double* means_or_null(const EstimateSpans& out) { return out.means.empty() ? nullptr : out.means.data(); }
 
 Estimates allocate(const StateSpaceModel& model, Series y, Detail detail) {
@@ -92,8 +114,11 @@ double smooth(const StateSpaceModel& model, Series y, const EstimateSpans& out, 
     std::vector<double> unwanted(out.means.empty() ? steps * model.order() : 0);
     double* means = out.means.empty() ? unwanted.data() : out.means.data();
     Recursions recursions(model, steps, execution);
-    return require_possible(
-        recursions.smooth(y, initial_state(model), means, !out.lag_one_covariances.empty(), writer(model, out)));
+    const FilterState start = initial_state(model);
+    const double log_likelihood =
+        require_possible(recursions.smooth(y, start, means, !out.lag_one_covariances.empty(), writer(model, out)));
+    if (start.rounding.size() > 0 && !is_finite(y)) require_reproducible(model, y, means, execution);
+    return log_likelihood;
 }
 
 Estimates smooth(const StateSpaceModel& model, Series y, Detail detail, const Execution& execution) {

@@ -50,7 +50,11 @@ std::vector<Advice> Recognizer::advice(const Execution& execution) const {
         };
         Utterance utterance = front_end_->analyse(example.take.samples(), inner);
         if (is_clipped(example.take, sample_rate())) note(Advice::Kind::clipped);
-        if (is_cut_off(example.word, utterance.noise)) note(Advice::Kind::cut_off);
+        if (is_steady(utterance)) {
+            note(Advice::Kind::steady);
+        } else if (is_cut_off(example.word, utterance.noise)) {
+            note(Advice::Kind::cut_off);
+        }
         if (example.word.frames() < shortest_frames) note(Advice::Kind::too_short);
 
         std::vector<const Example*> own, others;

@@ -14,6 +14,18 @@ void check_sensitivity(double value) {
     require(0.0 <= value && value <= 1.0, "sensitivity must be from 0 to 1, not ", value);
 }
 
+std::size_t count_samples(const std::vector<std::shared_ptr<const Example>>& examples) {
+    std::size_t samples = 0;
+    for (const auto& example : examples) samples += example->take.mantissas.size();
+    return samples;
+}
+
+/// Refuses a vocabulary before it is built, and is generous about the rest of its file, so that it can be saved.
+void check_room(std::size_t examples, std::size_t samples) {
+    constexpr std::size_t bytes_an_example = 1024;
+    check_vocabulary_size(examples, samples * sizeof(float) + examples * bytes_an_example);
+}
+
 std::string describe(const Label& label) {
     const auto* text = std::get_if<std::string>(&label);
     return text ? join("the text label '", *text, "'") : join("the integer label ", std::get<std::int64_t>(label));
@@ -43,12 +55,16 @@ std::vector<const Example*> Recognizer::examples(bool with_counterexamples) cons
 }
 
 void Recognizer::add(Signal signal, const std::optional<Label>& label, const Execution& execution) {
+    check_room(examples_.size() + 1, count_samples(examples_) + signal.size());
     examples_.push_back(front_end_->enrol(signal, label, {"signal"}, execution));
 }
 
 void Recognizer::fit(Span<const Signal> signals, Span<const Label> labels, const Execution& execution) {
     require(!signals.empty(), "signals is empty: give at least one example");
     require(labels.size() == signals.size(), "there are ", signals.size(), " signals but ", labels.size(), " labels");
+    std::size_t samples = 0;
+    for (const Signal signal : signals) samples += signal.size();
+    check_room(signals.size(), samples);
     std::vector<std::shared_ptr<const Example>> enrolled(signals.size());
     parallel_for(signals.size(), execution, [&](std::size_t k, const Execution& inner) {
         enrolled[k] = front_end_->enrol(signals[k], labels[k], {"signals", k}, inner);
@@ -75,6 +91,7 @@ Recognizer Recognizer::resampled(std::size_t new_rate, const Execution& executio
     Recognizer result = *this;
     if (new_rate == sample_rate()) return result;
     result.front_end_ = std::make_shared<const FrontEnd>(new_rate);
+    check_room(examples_.size(), count_samples(examples_) * new_rate / sample_rate());
     parallel_for(examples_.size(), execution, [&](std::size_t k, const Execution& inner) {
         const Take& take = examples_[k]->take;
         const std::vector<double> x = resample(take.samples(), sample_rate(), new_rate, inner);
@@ -147,6 +164,7 @@ void Recognizer::save(const std::filesystem::path& path) const { replace_file(pa
 Recognizer Recognizer::load(const std::filesystem::path& path, const Execution& execution) {
     // A large file of another kind is refused before it is read.
     check_vocabulary_header(read_file(path, vocabulary_header_size));
+    check_vocabulary_size(0, std::filesystem::file_size(path));
     return from_bytes(read_file(path), execution);
 }
 

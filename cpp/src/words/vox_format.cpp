@@ -100,6 +100,13 @@ void check_vocabulary_header(std::string_view bytes) {
             ", from a later version of voxspan; this one reads up to version ", format_version);
 }
 
+void check_vocabulary_size(std::size_t examples, std::uintmax_t bytes) {
+    require(examples <= Recognizer::max_examples, "a vocabulary holds at most ", Recognizer::max_examples,
+            " examples, not ", examples);
+    require(bytes <= Recognizer::max_bytes, "a vocabulary holds at most ", Recognizer::max_bytes >> 20,
+            " MiB of audio and labels, not ", (bytes >> 20) + 1);
+}
+
 std::string encode_vocabulary(std::size_t sample_rate, const std::vector<const Take*>& takes,
                               const Sensitivities& sensitivities) {
     std::string bytes(magic);
@@ -118,11 +125,13 @@ std::string encode_vocabulary(std::size_t sample_rate, const std::vector<const T
         write(bytes, value);
     }
     write(bytes, checksum(bytes));
+    check_vocabulary_size(takes.size(), bytes.size());  // what could not be opened must not replace what can
     return bytes;
 }
 
 Vocabulary decode_vocabulary(std::string_view bytes) {
     check_vocabulary_header(bytes);
+    check_vocabulary_size(0, bytes.size());
     std::string_view body = consume(bytes, bytes.size() - sizeof(std::uint32_t));
     require(checksum(body) == read<std::uint32_t>(bytes), damaged, "it was cut short or changed, by its checksum");
     consume(body, vocabulary_header_size);
@@ -130,6 +139,7 @@ Vocabulary decode_vocabulary(std::string_view bytes) {
     Vocabulary vocabulary;
     vocabulary.sample_rate = read<std::uint32_t>(body);
     for (auto left = read<std::uint32_t>(body); left > 0; --left) {
+        check_vocabulary_size(vocabulary.takes.size() + 1, 0);
         vocabulary.takes.push_back(
             {read_label(body), read<std::int32_t>(body), read_sequence<std::vector<float>>(body)});
     }

@@ -34,6 +34,9 @@ constexpr std::size_t vocabulary_header_size = 12;
 /// @throws std::invalid_argument unless the bytes start as a vocabulary of a version that can be read
 void check_vocabulary_header(std::string_view bytes);
 
+/// @throws std::invalid_argument beyond Recognizer::max_examples or Recognizer::max_bytes
+void check_vocabulary_size(std::size_t examples, std::uintmax_t bytes);
+
 std::string encode_vocabulary(std::size_t sample_rate, const std::vector<const Take*>& takes,
                               const Sensitivities& sensitivities);
 

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from types import FrameType
 from typing import Annotated
 
 import typer
@@ -43,16 +44,38 @@ def _voxspan(
 def main() -> None:
     """Run the command. A user's mistake ends it with one line on standard error."""
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `voxspan ... | head` ends quietly, as other tools do
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, _end_tidily)
     try:
         status = app(standalone_mode=False, prog_name="voxspan")
-        sys.stdout.flush()
     except typer.TyperException as error:
         complain(f"{error.format_message()} (see --help)")
         status = 2
     except USER_ERRORS as error:
         complain(describe(error))
         status = 1
+    status = _flush(status)
     if status == 128 + signal.SIGINT:
         discard_drafts()
         os._exit(status)  # an ordinary exit would wait for every thread to finish its recording
     sys.exit(status)
+
+
+def _flush(status: int | None) -> int | None:
+    """Write out what is left, and return the exit status. At exit, Python would report a failure in its own way."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            if stream is sys.stdout and not status:
+                complain(f"standard output: {error.strerror}")
+                status = 1
+    return status
+
+
+def _end_tidily(number: int, frame: FrameType | None) -> None:
+    discard_drafts()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)

@@ -69,17 +69,6 @@ class Batch:
 
 
 @contextmanager
-def about(path: Path, argument: str) -> Iterator[None]:
-    """Make errors name the file, in place of the library's `argument`."""
-    try:
-        yield
-    except ValueError as error:
-        if not str(error).startswith(f"{argument} "):
-            raise
-        raise ValueError(str(error).replace(argument, str(path), 1)) from None
-
-
-@contextmanager
 def progress(title: str, total: int) -> Iterator[Callable[[], None]]:
     """Gives a function to call after each item. A bar appears on a terminal once the run proves to be long."""
     done, update = 0, None
@@ -99,7 +88,7 @@ def progress(title: str, total: int) -> Iterator[Callable[[], None]]:
     timer = threading.Timer(_PATIENCE, show)
     timer.daemon = True
     with ExitStack() as stack:
-        if sys.stderr.isatty():
+        if sys.stderr is not None and sys.stderr.isatty():
             timer.start()
         try:
             yield advance

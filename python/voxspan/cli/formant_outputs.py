@@ -1,8 +1,6 @@
 """`voxspan formants`: where its results go."""
 
-import errno
 import itertools
-import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +12,7 @@ import numpy as np
 import typer
 
 from .. import export, formant_plots, plot
-from .._files import replacing
+from .._files import check_writable, replacing
 from .._rows import CSV_FILE_ENCODING, write_csv, write_json
 from ..file_tracking import TrackOptions
 from ..formant_tracking import FormantTrack
@@ -65,7 +63,7 @@ class Outputs:
             raise typer.BadParameter("--plot-span goes with --plot, and takes a start from 0 and a later end")
         inputs = [path for recording in recordings for path in (recording.audio, recording.textgrid) if path]
         for path in filter(None, (self.file, self.picture)):
-            _check_writable(path, inputs)
+            check_writable(path, inputs)
         if self.picture:
             plot.check_format(self.picture)
         if self.praat and recordings:
@@ -185,14 +183,3 @@ class _Summary:
             )
         for name in sorted(options.speaker_channels.keys() - self._speakers):
             tell(f"--speaker-channel names '{name}', who has no rows.")
-
-
-def _check_writable(path: Path, inputs: Sequence[Path]) -> None:
-    folder = path.resolve().parent
-    if path.is_dir() or not folder.is_dir():
-        code = errno.EISDIR if path.is_dir() else errno.ENOENT
-        raise OSError(code, os.strerror(code), str(path))
-    if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
-        raise OSError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-    if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
-        raise ValueError(f"{path} is one of the inputs, and would be overwritten")

@@ -14,6 +14,7 @@ from typing import Annotated, cast
 import typer
 
 from .._checks import Floats
+from .._files import naming
 from ..recognizer import Recognizer
 from ..spotter import Match
 from . import pcm
@@ -82,10 +83,8 @@ def _standard_input() -> BufferedIOBase:
 
 def _spot(recognizer: Recognizer, source: Source, folder: Path | None) -> int:
     """Report each word until the source ends or fails, or a signal comes. Returns the exit status."""
-    try:
+    with naming(source.name):
         spotter = recognizer.spotter(source.rate)
-    except ValueError as error:
-        raise ValueError(f"{source.name}: {error}") from None
     clips = Clips(folder, source.rate) if folder else None
     saved_all = True
     with _Stop() as stop:

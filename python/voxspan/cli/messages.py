@@ -1,17 +1,14 @@
 """What goes to standard error."""
 
 import sys
+from contextlib import suppress
+
+from .._errors import NeedsKeywordError
 
 USER_ERRORS = (ValueError, OSError, ModuleNotFoundError, MemoryError)
 
-# The library's advice names its keywords; these are the options that stand for them.
-_OPTIONS = {
-    "with channel=, such as channel=0": "with --channel, such as --channel 0",
-    "with phone_tiers=": "with --phone-tier",
-    "with word_tiers=": "with --word-tier",
-    "with vowels=": "with --vowels or --vowel-pattern",
-    "with textgrid=": "with --textgrid",
-}
+# The options that stand for the keywords in the library's advice, where they are not spelt the same.
+_OPTIONS = {"phone_tiers": "--phone-tier", "word_tiers": "--word-tier", "vowels": "--vowels or --vowel-pattern"}
 
 
 def printable(text: str) -> str:
@@ -26,15 +23,16 @@ def describe(error: BaseException, subject: str | None = None) -> str:
     if isinstance(error, MemoryError) or not isinstance(error, USER_ERRORS):
         cause = "there is not enough memory" if isinstance(error, MemoryError) else f"{type(error).__name__}: {error}"
         return f"{subject}: {cause}" if subject else cause
-    message = str(error)
-    for keyword, option in _OPTIONS.items():
-        message = message.replace(keyword, option)
-    return message
+    if isinstance(error, NeedsKeywordError):
+        return f"{error.advice} with {_OPTIONS.get(error.keyword, f'--{error.keyword}')}"
+    return str(error)
 
 
 def tell(message: str) -> None:
     """Report progress or a result that is not the command's output."""
-    print(printable(message), file=sys.stderr)
+    if sys.stderr is not None:
+        with suppress(OSError):  # a log on a full disk should not cost the results
+            print(printable(message), file=sys.stderr)
 
 
 def complain(message: str) -> None:

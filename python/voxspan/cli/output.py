@@ -27,6 +27,8 @@ FormatOption = Annotated[Format, typer.Option("--format", help="A table for peop
 
 def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Cell]], style: Format) -> None:
     """Print rows under their column names."""
+    if sys.stdout is None:
+        raise ValueError("standard output is closed")
     if style is Format.json:
         write_json(sys.stdout, columns, rows)
     elif style is Format.csv:

@@ -13,6 +13,9 @@ from io import BufferedIOBase
 import numpy as np
 
 from .._checks import Floats, as_signal
+from .._files import naming
+from .._headers import TAGS, starts_chunk
+from ..audio import one_channel
 from .messages import counted, tell
 from .sources import Source
 
@@ -90,10 +93,10 @@ def read_stream(stream: BufferedIOBase, name: str, bare: Layout, stated: bool, c
         raise ValueError(f"{name} must be WAV or bare PCM; give audio in any other format as a file")
     if head[:4] in _WAV_MAGIC:
         sections = _wav_sections(stream, name)
-        layout, length = next(sections)
+        layout, first = next(sections)
         if stated:
             tell(f"{name} has a WAV header, which overrides the options: {layout}.")
-        pieces = _wav_pieces(stream, name, layout, length, sections)
+        pieces = _wav_pieces(layout, first, sections)
     else:
         layout, pieces = bare, _pieces(stream, math.inf, head)
         tell(f"{name} has no header, so it is read as {layout}; --rate, --encoding and --channels set these.")
@@ -110,21 +113,25 @@ def _pieces(stream: BufferedIOBase, length: float, head: bytes = b"") -> Iterato
         yield piece
 
 
-def _wav_sections(stream: BufferedIOBase, name: str) -> Iterator[tuple[Layout, float]]:
-    """The layout and length in bytes of each data chunk, which the caller reads before it asks for the next."""
-    layout, found = None, False
+def _wav_sections(stream: BufferedIOBase, name: str) -> Iterator[tuple[Layout, Iterator[bytes]]]:
+    """The layout and the bytes of each run of samples, which the caller reads before it asks for the next."""
+    layout, found, after_samples, padding = None, False, False, b""
     while len(header := stream.read(8)) == 8:
         kind, length = struct.unpack("<4sI", header)
+        if layout and after_samples and not (kind in _WAV_MAGIC or kind.startswith(TAGS) or starts_chunk(header)):
+            yield layout, _pieces(stream, math.inf, padding + header)  # the header understated the length
+            return
+        after_samples = kind == b"data"
         if kind == b"data" and layout:
             found = True
-            yield layout, length if 0 < length < _MADE_UP_LENGTH else math.inf
+            yield layout, _pieces(stream, length if 0 < length < _MADE_UP_LENGTH else math.inf)
         elif kind == b"fmt " and 16 <= length <= _MOST_BYTES:
             layout = _wav_layout(stream.read(length), name)
         else:
             length = 4 if kind in _WAV_MAGIC else length  # the next file of `cat *.wav`
             for _ in _pieces(stream, length):
                 pass
-        stream.read(length % 2)  # chunks are padded to an even length
+        padding = stream.read(length % 2)  # chunks are padded to an even length
     if not found:
         raise ValueError(f"{name} has a WAV header that is damaged or cut short")
 
@@ -140,34 +147,38 @@ def _wav_layout(chunk: bytes, name: str) -> Layout:
 
 
 def _wav_pieces(
-    stream: BufferedIOBase, name: str, layout: Layout, length: float, later: Iterator[tuple[Layout, float]]
+    layout: Layout, first: Iterator[bytes], later: Iterator[tuple[Layout, Iterator[bytes]]]
 ) -> Iterator[bytes]:
-    yield from _pieces(stream, length)
-    for other, length in later:
+    yield from first
+    for other, pieces in later:
         if other != layout:
-            raise ValueError(f"{name} changes from {layout} to {other}")
-        yield from _pieces(stream, length)
+            raise ValueError(f"it changes from {layout} to {other}")
+        yield from pieces
 
 
 def _blocks(pieces: Iterator[bytes], name: str, layout: Layout, channel: int | None) -> Iterator[Floats]:
-    """One channel of every whole frame. A piece may end in the middle of a frame, or of a sample."""
+    with naming(name):
+        yield from (block for block, _ in one_channel(_frames(pieces, layout), channel))
+
+
+def _frames(pieces: Iterator[bytes], layout: Layout) -> Iterator[tuple[Floats, int]]:
+    """Every whole frame, with the rate. A piece may end in the middle of a frame, or of a sample."""
     frame_bytes = layout.channels * _FORMATS[layout.encoding][2]
     held = b""
     for piece in pieces:
         held += piece
         if whole := len(held) - len(held) % frame_bytes:
-            frames = _decode(held[:whole], name, layout.encoding).reshape(-1, layout.channels)
+            yield _decode(held[:whole], layout.encoding).reshape(-1, layout.channels), layout.rate
             held = held[whole:]
-            yield frames.mean(axis=1) if channel is None else frames[:, channel]
 
 
-def _decode(data: bytes, name: str, encoding: Encoding) -> Floats:
+def _decode(data: bytes, encoding: Encoding) -> Floats:
     tag, bits, width = _FORMATS[encoding]
     if bits == 24:  # NumPy has no such type, so the three bytes become the top of an int32
         wide = np.zeros((len(data) // width, 4), np.uint8)
         wide[:, 1:] = np.frombuffer(data, np.uint8).reshape(-1, width)[:, :3]
-        return as_signal(wide.view("<i4")[:, 0], name)
+        return as_signal(wide.view("<i4")[:, 0], "samples")
     samples = np.frombuffer(data, f"<{'f' if tag == _FLOAT else 'u' if bits == 8 else 'i'}{width}")
     if not np.isfinite(samples).all():
-        raise ValueError(f"{name} holds NaN or infinite samples; is it really {encoding.value}?")
-    return as_signal(samples, name)
+        raise ValueError(f"it holds NaN or infinite samples; is it really {encoding.value}?")
+    return as_signal(samples, "samples")

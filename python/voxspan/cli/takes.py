@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .._checks import Floats
+from .._errors import about
 from ..audio import resample
 from ..recognizer import Recognizer
 from .messages import tell
@@ -13,7 +14,7 @@ from .microphone import Microphone, recording
 from .vocabulary import add_example
 
 # The advice that saying it again can put right, whatever the other takes are like.
-FAULTS = ("clipped", "cut off", "short")
+FAULTS = ("clipped", "cut off", "short", "steady")
 
 
 def prompt_for_takes(
@@ -48,25 +49,15 @@ def _is_kept(x: Floats, word: str | None, rate: int) -> bool:
     """Try the take in a vocabulary of its own, and let the user decide about a faulty one."""
     trial = Recognizer(rate)
     try:
-        add_example(trial, x, word)
+        with about("That take"):
+            add_example(trial, x, word)
     except ValueError as error:
-        tell(f"{str(error).replace('signal', 'That take', 1)}. Check the microphone, and try again.")
+        tell(f"{error}. Check the microphone, and try again.")
         return False
     faults = [advice.message for advice in trial.advice() if advice.kind in FAULTS]
-    if word is not None and _is_steady(x, rate):
-        faults = ["Nothing in this take stands out from the background; speak up, or choose another --device."]
     for fault in faults:
         tell(fault)
     return not faults or _ask("Keep it anyway? [y/N]").strip().lower() in ("y", "yes")
-
-
-def _is_steady(x: Floats, rate: int) -> bool:
-    """Whether no twentieth of a second is 6 dB above the quiet ones. Enrolled, such a take would match the room."""
-    size = rate // 20
-    spectra = np.fft.rfft(x[: len(x) // size * size].reshape(-1, size) * np.hanning(size))
-    hertz = np.fft.rfftfreq(size, 1 / rate)
-    powers = np.sum(np.abs(spectra[:, (hertz > 300) & (hertz < 3500)]) ** 2, axis=1)  # above rumble, below hiss
-    return bool(powers.max() < 4 * np.quantile(powers, 0.2))
 
 
 def _ask(prompt: str) -> str:

@@ -6,8 +6,10 @@ from typing import Annotated
 import typer
 
 from .. import plot, subspace
+from .._errors import about
+from .._files import check_writable
 from ..audio import load
-from .batch import ChannelOption, ThreadsOption, about
+from .batch import ChannelOption, ThreadsOption
 from .messages import tell
 from .output import Format, FormatOption, print_rows
 
@@ -33,8 +35,11 @@ def trajectories(
     style: FormatOption = Format.table,
 ) -> None:
     """List a recording's subspace trajectories by falling energy. Frames are counted from 1, as in the paper."""
+    if picture:
+        check_writable(picture, [file])
+        plot.check_format(picture)
     x, rate = load(file, sample_rate, channel)
-    with about(file, "x"):
+    with about(file):
         found = subspace.trajectories(x, frame_length, hop_length, dimension, max_angle, energy, threads=threads)
     if picture:
         if not found:

@@ -11,8 +11,10 @@ from typing import Annotated
 import typer
 
 from .._checks import Floats, Label
+from .._files import check_writable
 from ..recognizer import Recognizer
 from ..spotter import Match
+from .messages import tell
 
 # A new vocabulary stores its examples at this rate, which holds all that matters of speech.
 _VOCABULARY_RATE = 16000
@@ -56,10 +58,15 @@ def editing(vocabulary: Path) -> Iterator[Recognizer]:
 
     Enrolments in one folder take turns here, so that none overwrites what another has just added.
     """
-    folder = os.open(vocabulary.resolve().parent, os.O_RDONLY)
+    folder = os.open(Path(os.path.realpath(vocabulary)).parent, os.O_RDONLY)
     try:
+        check_writable(vocabulary)
         with suppress(OSError):  # network file systems may not lock folders
-            fcntl.flock(folder, fcntl.LOCK_EX)
+            try:
+                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                tell(f"Waiting for another enrolment in the folder of {vocabulary} to finish.")
+                fcntl.flock(folder, fcntl.LOCK_EX)
         yield Recognizer.load(vocabulary) if vocabulary.exists() else Recognizer(_VOCABULARY_RATE)
     finally:
         os.close(folder)

@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 
 from .._checks import as_label
-from ..audio import load
+from .._errors import about
+from .._files import is_hidden, naming
+from ..audio import load_word
 from ..recognizer import Recognizer
 from ..spotter import Match
-from .batch import Batch, ChannelOption, ThreadsOption, about
+from .batch import Batch, ChannelOption, ThreadsOption
 from .messages import counted, tell
 from .microphone import DeviceOption, choose
 from .output import Format, FormatOption, print_rows
@@ -27,6 +29,7 @@ from .vocabulary import (
 )
 
 _SOURCES_HELP = "Recordings of one word each."
+_TAKES, _SECONDS = 3, 3.0
 
 
 def enroll(
@@ -45,8 +48,10 @@ def enroll(
     ] = None,
     microphone: Annotated[bool, typer.Option("--microphone", help="Prompt for takes, and record them.")] = False,
     device: DeviceOption = None,
-    takes: Annotated[int, typer.Option(min=1, help="How many takes to record.")] = 3,
-    seconds: Annotated[float, typer.Option(min=0.5, max=10, help="How long to record each take for.")] = 3.0,
+    takes: Annotated[int | None, typer.Option(min=1, help=f"How many takes to record. By default {_TAKES}.")] = None,
+    seconds: Annotated[
+        float | None, typer.Option(min=0.5, max=10, help=f"How long each take lasts. By default {_SECONDS:g}.")
+    ] = None,
     channel: ChannelOption = None,
     threads: ThreadsOption = None,
 ) -> None:
@@ -58,15 +63,19 @@ def enroll(
     microphone = microphone or device is not None
     if label is not None and not label.strip():
         raise ValueError("--label is empty")
+    if label is not None:
+        as_label(label, "--label")
     if label is not None and counter_example:
         raise typer.BadParameter("a counter-example is no word, so it takes no --label")
     if microphone and sources:
         raise typer.BadParameter("give recordings or --microphone, not both")
+    if not microphone and (takes or seconds):
+        raise typer.BadParameter("--takes and --seconds go with --microphone")
     if microphone and label is None and not counter_example:
         raise typer.BadParameter("--microphone needs --label WORD or --counter-example")
 
     if microphone:
-        _enroll_takes(vocabulary, label, sensitivity, device, channel, takes, seconds)
+        _enroll_takes(vocabulary, label, sensitivity, device, channel, takes or _TAKES, seconds or _SECONDS)
     elif sources:
         batch = Batch(threads)
         words = _name_examples(batch, sources, label, counter_example)
@@ -93,18 +102,19 @@ def recognize(
     recognizer = load_words(vocabulary, sensitivity)
 
     def match_of(path: Path) -> Match:
-        x, _ = load(path, recognizer.sample_rate, channel)
-        with about(path, "x"):
+        x = load_word(path, recognizer.sample_rate, channel)
+        with about(path):
             return recognizer.recognize(x)
 
     batch = Batch(threads)
     paths = [path for source in sources for path in batch.find(source)]
     unknown = "(unknown)" if style is Format.table else None
-    rows = [
-        (str(path), unknown if match.label is None else match.label, *figures(match).values())
-        for path, match in batch.run(match_of, paths, "Recognising")
-    ]
-    print_rows(("file", "word", "confidence", "start", "end"), rows, style)
+    rows = []
+    try:
+        for path, match in batch.run(match_of, paths, "Recognising"):
+            rows.append((str(path), unknown if match.label is None else match.label, *figures(match).values()))
+    finally:  # Ctrl-C keeps the rows that are finished
+        print_rows(("file", "word", "confidence", "start", "end"), rows, style)
     batch.exit()
 
 
@@ -124,7 +134,7 @@ def _name_examples(batch: Batch, sources: list[Path], label: str | None, counter
         if source.is_dir() and not counter and label is None:
             found = set(words.values())
             for folder in sorted(source.iterdir()):
-                if found and folder.is_dir() and folder.name[0] != "." and folder.name not in found:
+                if found and folder.is_dir() and not is_hidden(folder.name) and folder.name not in found:
                     batch.fail(f"{folder}: this word has no audio file of a known format")
     return words
 
@@ -139,9 +149,12 @@ def _enroll_files(
 ) -> None:
     added = {}
     with editing(vocabulary) as recognizer:
-        for path, (x, _) in batch.run(lambda p: load(p, recognizer.sample_rate, channel), list(words), "Enrolling"):
+        for path, x in batch.run(lambda p: load_word(p, recognizer.sample_rate, channel), list(words), "Enrolling"):
             try:
-                with about(path, "signal"):
+                if words[path] is not None:
+                    with naming(path):
+                        as_label(words[path], "the name of its word's folder")
+                with about(path):
                     added[add_example(recognizer, x, words[path])] = str(path)
             except ValueError as error:
                 batch.fail(str(error))
@@ -160,8 +173,6 @@ def _enroll_takes(
     seconds: float,
 ) -> None:
     """Each take is saved as it is made, so stopping loses none, and no other enrolment waits for the speaker."""
-    if word is not None:
-        as_label(word, "--label")
     with editing(vocabulary) as recognizer:
         rate = recognizer.sample_rate
     added: dict[int, str] = {}

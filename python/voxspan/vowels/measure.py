@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._checks import Floats, as_path, as_threads
+from .._errors import NeedsKeywordError
 from .._files import naming
 from ..file_tracking import track_and_time
 from ..formant_tracking import FormantTrack
@@ -60,7 +61,7 @@ def measure_vowels(
 def measure_recording(recording: Recording, options: VowelOptions, threads: int | None) -> VowelTable:
     """`measure_vowels`, for a recording that has been paired with its TextGrid."""
     if recording.textgrid is None:
-        raise ValueError(f"{recording.audio}: there is no TextGrid of the same name; give one with textgrid=")
+        raise NeedsKeywordError(f"{recording.audio}: there is no TextGrid of the same name; give one", "textgrid")
     unnamed = recording.folder if options.speaker_from == "folder" else recording.title
     with naming(recording.textgrid):
         grid = read_textgrid(recording.textgrid)

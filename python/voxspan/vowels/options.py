@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from .._checks import as_count, as_real
+from .._checks import as_choice, as_count, as_real
 from ..file_tracking import TrackOptions
 
 
@@ -37,8 +37,7 @@ class VowelOptions(TrackOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.speaker_from not in ("file", "folder"):
-            raise ValueError(f"speaker_from must be 'file' or 'folder', not {self.speaker_from!r}")
+        as_choice(self.speaker_from, "speaker_from", ("file", "folder"))
         if not isinstance(self.speaker_channels, Mapping):
             raise TypeError(f"speaker_channels must be a dict, not {type(self.speaker_channels).__name__}")
         checked: dict[str, object] = {

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 # Aligners round times, so boundaries this close, in seconds, are the same boundary.
 SLACK = 1e-3
+_MOST_BYTES = 2**27
 
 _TIER_COUNT = re.compile(r"<exists>\D*(\d+)")
 _ENTRY_COUNT = re.compile(r'"(?:IntervalTier|TextTier)" *\n.*\n.*\n.*\n\D*(\d+)')
@@ -64,13 +65,13 @@ def read_textgrid(path: Path) -> TextGrid:
     """Read a long or short text file in UTF-8 or UTF-16. Accented letters come back composed.
 
     Raises:
-        ValueError: The file is something else, is cut short, or has times that cannot be right.
+        ValueError: The file is something else, is too large or cut short, or has times that cannot be right.
     """
     # praatio's own opener refuses intervals of no length, and loses the last one if no newline follows it.
     from praatio.utilities.errors import PraatioException
     from praatio.utilities.textgrid_io import parseTextgridStr
 
-    text, strings = _short_form(_body_of(path.read_bytes()))
+    text, strings = _short_form(_body_of(_contents(path)))
     try:
         parsed = parseTextgridStr(text, includeEmptyIntervals=True)
         tiers = [_tier(number, tier, strings) for number, tier in enumerate(parsed["tiers"], start=1)]
@@ -83,6 +84,14 @@ def read_textgrid(path: Path) -> TextGrid:
     for tier in tiers:
         _check_times(tier)
     return grid
+
+
+def _contents(path: Path) -> bytes:
+    with path.open("rb") as file:
+        # A pipe has no size until it has been read.
+        if path.stat().st_size > _MOST_BYTES or len(data := file.read(_MOST_BYTES + 1)) > _MOST_BYTES:
+            raise ValueError(f"it is too large: the limit for a TextGrid is {_MOST_BYTES >> 20} MiB")
+    return data
 
 
 def _body_of(data: bytes) -> str:

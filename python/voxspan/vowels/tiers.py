@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from .._errors import NeedsKeywordError
 from .textgrid import TextGrid, Tier
 
 # The names that aligners and people give to tiers. For each speaker, the first group with a match is taken.
@@ -29,7 +30,9 @@ def find_speakers(grid: TextGrid, phone_tiers: Sequence[str] = (), word_tiers: S
     phones = _chosen(grid, phone_tiers, "phone") if phone_tiers else _usual(grid, _PHONES)
     words = _chosen(grid, word_tiers, "word") if word_tiers else _usual(grid, _WORDS)
     if not phones:
-        raise ValueError(f"no tier is named as phones are; align it, or choose among {_listed(grid)} with phone_tiers=")
+        raise NeedsKeywordError(
+            f"no tier is named as phones are; align it, or choose among {_listed(grid)}", "phone_tiers"
+        )
     if word_tiers or (len(phones) == len(words) == 1 and ("" in words or "" in phones)):
         words = _owned(words, list(phones))
     return [
@@ -48,8 +51,8 @@ def _owned(words: dict[str, list[Tier]], speakers: list[str]) -> dict[str, list[
     if len(tiers) == 1:
         return dict.fromkeys(speakers, tiers)
     if len(tiers) != len(speakers):
-        raise ValueError(
-            f"there are {len(speakers)} speakers but {len(tiers)} word tiers; give each one with word_tiers="
+        raise NeedsKeywordError(
+            f"there are {len(speakers)} speakers but {len(tiers)} word tiers; give each one", "word_tiers"
         )
     return {name: [tier] for name, tier in zip(speakers, tiers, strict=True)}
 
@@ -143,7 +146,7 @@ def _matching(tiers: Sequence[Tier], pattern: str) -> dict[str, list[Tier]]:
 def _only(tiers: list[Tier], kind: str) -> Tier:
     if len(tiers) > 1:
         choices = " and ".join(f"{tier.number} ('{tier.name}')" for tier in tiers)
-        raise ValueError(f"tiers {choices} could each be the {kind}s; choose by number with {kind}_tiers=")
+        raise NeedsKeywordError(f"tiers {choices} could each be the {kind}s; choose by number", f"{kind}_tiers")
     return tiers[0]
 
 

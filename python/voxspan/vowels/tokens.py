@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._errors import NeedsKeywordError
 from .labels import is_pause, vowels_among
 from .options import VowelOptions
 from .table import Columns
@@ -39,7 +40,7 @@ def find_tokens(grid: TextGrid, options: VowelOptions, unnamed: str) -> Columns:
         parts.append(_tokens_of(speaker, options, heard_with(speaker.name), own, unnamed, channels[speaker.name]))
     columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     if len(columns["label"]) == 0:
-        raise ValueError(_no_vowels(speakers))
+        raise _no_vowels(speakers)
     order = np.argsort(columns["start"], kind="stable")
     return {name: column[order] for name, column in columns.items()}
 
@@ -96,10 +97,11 @@ def _overlapped(start: NDArray[Any], end: NDArray[Any], others: Sequence[Tier]) 
     return overlapped
 
 
-def _no_vowels(speakers: Sequence[Speaker]) -> str:
+def _no_vowels(speakers: Sequence[Speaker]) -> ValueError:
     names = ", ".join(f"'{speaker.phones.name}'" for speaker in speakers)
     labels = list(dict.fromkeys(entry.label for speaker in speakers for entry in speaker.phones.entries if entry.label))
     if not labels:
-        return f"there are no labels in {names}"
+        return ValueError(f"there are no labels in {names}")
     shown = ", ".join(f"'{label[:20]}'" for label in labels[:8])
-    return f"there are no vowels in {names}, whose labels include {shown}; say which to measure with vowels="
+    advice = f"there are no vowels in {names}, whose labels include {shown}; say which to measure"
+    return NeedsKeywordError(advice, "vowels")
