@@ -136,7 +136,10 @@ def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, Encoding]
 
 def _frames(av: Any, container: Any) -> Iterator[Any]:
     """The first track's frames, all of one rate and number of channels."""
-    first = None
+    first, decoder = None, container.streams.audio[0].codec_context
+    # PyAV 17 frees a custom order of channels each time that it is looked at. So look once, and put a plain one there.
+    if av.__version__.startswith("17.") and decoder and (count := decoder.channels):
+        decoder.layout = f"{count} channels"
     for packet in container.demux(audio=0):
         try:
             frames = packet.decode()
