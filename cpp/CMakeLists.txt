@@ -1,4 +1,4 @@
-add_library(voxspan STATIC
+add_library(voxspan
     src/formants/background.cpp
     src/formants/candidates.cpp
     src/formants/decoding.cpp
@@ -55,18 +55,39 @@ add_library(voxspan STATIC
 )
 add_library(voxspan::voxspan ALIAS voxspan)
 voxspan_configure(voxspan)
-target_compile_features(voxspan PUBLIC cxx_std_17)
-target_include_directories(voxspan PUBLIC include PRIVATE . src)
+target_compile_features(voxspan INTERFACE cxx_std_17)
+target_include_directories(voxspan PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE . src)
+
+# The kernels count on inlining and unrolling, and a parent's debug build should still keep up with a microphone.
+if(VOXSPAN_OPTIMIZE)
+    set(optimization -O3)
+endif()
+target_compile_options(voxspan PRIVATE ${optimization})
 
 find_package(Threads REQUIRED)
 target_link_libraries(voxspan PRIVATE Threads::Threads)
 
-# The extension supplies the LAPACK table itself, from SciPy.
+# The extension supplies the LAPACK table itself, from SciPy, and has no use for the C interface.
 if(NOT VOXSPAN_PYTHON)
-    find_package(LAPACK REQUIRED)
-    target_sources(voxspan PRIVATE src/platform/lapack_linked.cpp)
-    target_link_libraries(voxspan PRIVATE LAPACK::LAPACK)
+    target_sources(voxspan PRIVATE
+        src/c/boundary.cpp
+        src/c/formants.cpp
+        src/c/words.cpp
+        src/platform/lapack_linked.cpp
+    )
+    include(${PROJECT_SOURCE_DIR}/cmake/linking.cmake)
 endif()
+if(VOXSPAN_INSTALL)
+    include(${PROJECT_SOURCE_DIR}/cmake/install.cmake)
+endif()
+
+# With CMAKE_UNITY_BUILD each folder is one translation unit, so file-local names need differ only within a folder.
+set_target_properties(voxspan PROPERTIES UNITY_BUILD_MODE GROUP)
+get_target_property(sources voxspan SOURCES)
+foreach(source IN LISTS sources)
+    string(REGEX REPLACE "^src/([^/]+)/.*" "\\1" folder ${source})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 
 # The same kernel sources, compiled once per instruction set.
 function(voxspan_add_kernels instruction_set vector_bytes)
@@ -85,7 +106,8 @@ function(voxspan_add_kernels instruction_set vector_bytes)
     target_compile_definitions(${target} PRIVATE VOXSPAN_ISA=${instruction_set} VOXSPAN_VECTOR_BYTES=${vector_bytes})
     # Predictive commoning keeps a correlation's sliding window in registers, and spills its sums to make room.
     target_compile_options(${target} PRIVATE
-        -ffp-contract=fast $<$<CXX_COMPILER_ID:GNU>:-fno-predictive-commoning> ${ARGN})
+        ${optimization} -ffp-contract=fast $<$<CXX_COMPILER_ID:GNU>:-fno-predictive-commoning> ${ARGN})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
     target_sources(voxspan PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
@@ -93,7 +115,11 @@ include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__x86_64__ "" VOXSPAN_X86_64)
 
 voxspan_add_kernels(baseline 16)
-if(VOXSPAN_X86_64)
+if(VOXSPAN_X86_64 AND NOT VOXSPAN_WIDEST_SIMD STREQUAL "baseline")
     voxspan_add_kernels(avx2 32 -mavx2 -mfma)
+    target_compile_definitions(voxspan PRIVATE VOXSPAN_HAS_AVX2)
+endif()
+if(VOXSPAN_X86_64 AND VOXSPAN_WIDEST_SIMD STREQUAL "avx512")
     voxspan_add_kernels(avx512 64 -mavx512f -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512)
+    target_compile_definitions(voxspan PRIVATE VOXSPAN_HAS_AVX512)
 endif()

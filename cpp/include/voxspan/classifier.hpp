@@ -13,7 +13,7 @@ namespace voxspan {
 ///
 /// It needs takes of equal timing and level; for ordinary recordings use Recognizer.
 /// A classifier never changes, so any number of threads may share it.
-class TrajectoryClassifier {
+class VOXSPAN_API TrajectoryClassifier {
 public:
     /// Makes a prototype of each signal.
     /// @param classes  the class of each signal; classes are numbered from 0, with no gaps

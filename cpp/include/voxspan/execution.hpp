@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "voxspan/export.h"
+
 namespace voxspan {
 
 /// How a long call runs. Results do not depend on it.
@@ -17,14 +19,14 @@ struct Execution {
 };
 
 /// The number of cores that this process may run on.
-std::size_t usable_cores();
+VOXSPAN_API std::size_t usable_cores();
 
 /// The instruction sets that both this build and this processor have, narrowest first: of "baseline" (SSE2 or NEON),
 /// "avx2" and "avx512".
-std::vector<std::string_view> instruction_sets();
+VOXSPAN_API std::vector<std::string_view> instruction_sets();
 
 /// The instruction set in use: the widest, or the one that the environment variable VOXSPAN_SIMD names at first use.
 /// @throws std::invalid_argument if VOXSPAN_SIMD names one that is not in instruction_sets()
-std::string_view instruction_set();
+VOXSPAN_API std::string_view instruction_set();
 
 }  // namespace voxspan

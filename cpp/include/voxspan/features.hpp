@@ -18,6 +18,6 @@ struct Features {
 };
 
 /// @throws std::invalid_argument unless the rate is from 8 to 192 kHz and `x` is finite and at least 50 ms long
-Features features(Signal x, std::size_t sample_rate, const Execution& execution = {});
+VOXSPAN_API Features features(Signal x, std::size_t sample_rate, const Execution& execution = {});
 
 }  // namespace voxspan

@@ -45,12 +45,18 @@ struct FormantTrack {
     std::vector<std::uint8_t> voiced;  ///< (T)
 };
 
-/// Tracks the formants of any voice, with no ceiling to choose, in constant memory. Any chunk sizes give the same
-/// frames, bit for bit. A signal shorter than 30 ms has none.
+/// Tracks the formants of any voice, with no ceiling to choose.
+/// @throws std::invalid_argument if `x` is shorter than 30 ms or not finite, the rate is below min_rate or above
+///         768 kHz, or an option is out of range
+VOXSPAN_API FormantTrack formants(Signal x, std::size_t sample_rate, const FormantOptions& options = {},
+                                  const Execution& execution = {});
+
+/// formants() for a signal that arrives in pieces, in constant memory. Any chunk sizes give the same frames, bit for
+/// bit. A signal shorter than 30 ms has none.
 ///
 /// Frames come out in blocks of several seconds, so this is for long recordings, not for a live display.
 /// Use a stream from one thread at a time.
-class FormantStream {
+class VOXSPAN_API FormantStream {
 public:
     /// @throws std::invalid_argument if the rate is below min_rate or above 768 kHz, or an option is out of range
     explicit FormantStream(std::size_t sample_rate, const FormantOptions& options = {});
@@ -67,6 +73,7 @@ public:
     FormantTrack flush(const Execution& execution = {});
 
 private:
+    friend FormantTrack formants(Signal, std::size_t, const FormantOptions&, const Execution&);
     class State;
     std::unique_ptr<State> state_;
 };

@@ -40,7 +40,8 @@ struct Identification {
 /// Stochastic subspace identification with a positive-real result: sto_pos of Van Overschee and De Moor.
 /// A pole z on or outside the unit circle is moved to the radius min(0.999, 1 / |z|).
 /// @throws std::invalid_argument if a channel is constant or all missing, or the data are too short
-Identification identify(const Trials& y, const IdentifyOptions& options = {}, const Execution& execution = {});
+VOXSPAN_API Identification identify(const Trials& y, const IdentifyOptions& options = {},
+                                    const Execution& execution = {});
 
 /// Where EM starts, unless a model is given.
 enum class Start {
@@ -96,7 +97,7 @@ struct ModelFit {
 /// Maximum likelihood by EM. Trials are smoothed in parallel. Where EM stalls on a variance that is far too small,
 /// that variance is raised.
 /// @throws std::invalid_argument as identify does, and if the start does not suit the data or the order
-ModelFit fit_model(const Trials& y, const FitOptions& options, const Execution& execution = {});
+VOXSPAN_API ModelFit fit_model(const Trials& y, const FitOptions& options, const Execution& execution = {});
 
 /// A model of one output for each of F frames.
 struct FrameModels {
@@ -128,7 +129,7 @@ struct FrameFits {
 /// It neither windows the frames nor removes their means. No frame's result depends on another frame.
 /// @param frames  (F, length), frame after frame; NaN marks a missing sample
 /// @throws std::invalid_argument if a sample is infinite, or the frames are shorter than 3p + 4
-FrameFits fit_frames(Span<const double> frames, std::size_t length, const FrameOptions& options = {},
-                     const Execution& execution = {});
+VOXSPAN_API FrameFits fit_frames(Span<const double> frames, std::size_t length, const FrameOptions& options = {},
+                                 const Execution& execution = {});
 
 }  // namespace voxspan

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
+#include <stdexcept>
 #include <vector>
 
 #include "voxspan/span.hpp"
 
 namespace voxspan {
 
-/// A dense matrix that owns its entries, stored row after row.
+/// A dense matrix that owns its entries, stored row after row. It is as safe between threads as a std::vector.
 template <class T>
 class MatrixOf {
 public:
@@ -15,8 +17,20 @@ public:
     /// A matrix of zeros.
     MatrixOf(std::size_t rows, std::size_t columns) : rows_(rows), columns_(columns), entries_(rows * columns) {}
     /// A copy of whole rows, each `columns` long.
+    /// @throws std::invalid_argument if the entries do not fill whole rows
     MatrixOf(Span<const T> entries, std::size_t columns)
-        : rows_(entries.size() / columns), columns_(columns), entries_(entries.begin(), entries.end()) {}
+        : rows_(columns ? entries.size() / columns : 0), columns_(columns), entries_(entries.begin(), entries.end()) {
+        if (rows_ * columns_ != size()) throw std::invalid_argument("the entries of a matrix must fill whole rows");
+    }
+    /// A matrix written out, as in Matrix{{1, 2}, {3, 4}}.
+    /// @throws std::invalid_argument if the rows differ in length
+    MatrixOf(std::initializer_list<std::initializer_list<T>> rows)
+        : rows_(rows.size()), columns_(rows_ ? rows.begin()->size() : 0) {
+        for (const auto& values : rows) {
+            if (values.size() != columns_) throw std::invalid_argument("the rows of a matrix must be equally long");
+            entries_.insert(entries_.end(), values);
+        }
+    }
 
     /// Becomes a matrix of zeros, in the memory that it has if that is enough.
     void reshape(std::size_t rows, std::size_t columns) {

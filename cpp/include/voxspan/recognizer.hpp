@@ -69,7 +69,7 @@ class FrontEnd;
 ///
 /// A recording may be at any level, noisy, trimmed or with silence around the word.
 /// Any number of threads may call the const members at once. Copies are cheap and independent.
-class Recognizer {
+class VOXSPAN_API Recognizer {
 public:
     static constexpr std::size_t min_rate = 8'000;
     static constexpr std::size_t max_rate = 192'000;
@@ -87,7 +87,8 @@ public:
     std::vector<std::optional<Label>> labels() const;
 
     /// Enrols one example of a word or, with no label, a counter-example: a sound that must not be taken for a word.
-    /// @throws std::invalid_argument if the signal is silent, not finite, too short or too long
+    /// @throws std::invalid_argument if the signal is silent, not finite, too short or too long, or the label is not
+    ///         UTF-8
     void add(Signal signal, const std::optional<Label>& label, const Execution& execution = {});
 
     /// Replaces the vocabulary, keeping only the overall sensitivity. If it throws, nothing changes.

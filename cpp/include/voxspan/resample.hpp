@@ -20,7 +20,7 @@ struct ResamplerOptions {
 ///
 /// Output n lies at the time of input n * from / to, so there is no delay, and L inputs give ceil(L * to / from)
 /// outputs. Any chunk sizes give the same samples. Copies share the filter; use each from one thread at a time.
-class Resampler {
+class VOXSPAN_API Resampler {
 public:
     static constexpr std::size_t min_rate = 1'000;
     static constexpr std::size_t max_rate = 768'000;
@@ -29,6 +29,7 @@ public:
     Resampler(std::size_t from, std::size_t to, const ResamplerOptions& options = {});
 
     /// Appends to `output` the samples that `chunk` completes.
+    /// @throws std::invalid_argument if a sample is not finite; the resampler is then as it was
     void push(Signal chunk, std::vector<double>& output);
 
     /// Ends the signal: appends the remaining samples, and gets ready for a new signal.
@@ -46,6 +47,6 @@ private:
 
 /// A whole signal at another rate; a copy of it when the rates are equal.
 /// @throws std::invalid_argument if a rate is out of range or a sample is not finite
-std::vector<double> resample(Signal x, std::size_t from, std::size_t to, const Execution& execution = {});
+VOXSPAN_API std::vector<double> resample(Signal x, std::size_t from, std::size_t to, const Execution& execution = {});
 
 }  // namespace voxspan

@@ -14,7 +14,7 @@ namespace voxspan {
 /// Any chunk sizes give the same events. It follows changes of noise and level, and remembers only the last few
 /// seconds, so it cannot drift. After construction it allocates nothing but the events it returns.
 /// It keeps the vocabulary as it was at construction. Use a spotter from one thread at a time.
-class Spotter {
+class VOXSPAN_API Spotter {
 public:
     /// @param sample_rate  of the stream; 0 for the recognizer's
     /// @throws std::invalid_argument if no word is enrolled, or the rate is outside the recognizer's limits

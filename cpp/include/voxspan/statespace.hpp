@@ -24,7 +24,7 @@ struct StateSpaceModel {
 
     StateSpaceModel() = default;
     /// A model with no offset, whose first state has mean zero and covariance I.
-    StateSpaceModel(Matrix transition, Matrix observation, Matrix state_noise, Matrix output_noise);
+    VOXSPAN_API StateSpaceModel(Matrix transition, Matrix observation, Matrix state_noise, Matrix output_noise);
 
     std::size_t order() const { return A.rows(); }
     std::size_t outputs() const { return C.rows(); }
@@ -44,11 +44,11 @@ struct StateSpaceModel {
 /// Every function that takes a model checks it with this.
 /// @throws std::invalid_argument if shapes disagree, an entry is not finite, or a covariance is not symmetric and
 ///         positive semi-definite
-void validate(const StateSpaceModel& model);
+VOXSPAN_API void validate(const StateSpaceModel& model);
 
 /// The P with P = A P A' + Q.
 /// @throws std::invalid_argument unless every eigenvalue of A lies inside the unit circle
-Matrix stationary_covariance(const StateSpaceModel& model);
+VOXSPAN_API Matrix stationary_covariance(const StateSpaceModel& model);
 
 /// Where the estimates for T steps go. An empty span is left out, along with the work that only it needs.
 struct EstimateSpans {
@@ -71,18 +71,20 @@ enum class Detail { means, covariances, lag_one };
 /// @return the log-likelihood
 /// @throws std::invalid_argument if a size is wrong, y is infinite, an unstable state outgrows a double, or y
 ///         contradicts what a singular model predicts exactly
-double filter(const StateSpaceModel& model, Series y, const EstimateSpans& out, const Execution& execution = {});
-Estimates filter(const StateSpaceModel& model, Series y, Detail detail = Detail::covariances,
-                 const Execution& execution = {});
+VOXSPAN_API double filter(const StateSpaceModel& model, Series y, const EstimateSpans& out,
+                          const Execution& execution = {});
+VOXSPAN_API Estimates filter(const StateSpaceModel& model, Series y, Detail detail = Detail::covariances,
+                             const Execution& execution = {});
 
 /// The mean and covariance of each x[t], given all of y. Little memory is needed beyond the results.
 /// @throws std::invalid_argument as filter does, and if y does not determine a diffuse start
-double smooth(const StateSpaceModel& model, Series y, const EstimateSpans& out, const Execution& execution = {});
-Estimates smooth(const StateSpaceModel& model, Series y, Detail detail = Detail::covariances,
-                 const Execution& execution = {});
+VOXSPAN_API double smooth(const StateSpaceModel& model, Series y, const EstimateSpans& out,
+                          const Execution& execution = {});
+VOXSPAN_API Estimates smooth(const StateSpaceModel& model, Series y, Detail detail = Detail::covariances,
+                             const Execution& execution = {});
 
 /// Minus infinity if y contradicts what a singular model predicts exactly.
-double log_likelihood(const StateSpaceModel& model, Series y, const Execution& execution = {});
+VOXSPAN_API double log_likelihood(const StateSpaceModel& model, Series y, const Execution& execution = {});
 
 struct Forecast {
     Matrix means;        ///< (steps, m), of the outputs
@@ -103,8 +105,9 @@ struct FilterState {
     Matrix rounding = {};
 };
 
-/// Filters a series that arrives in pieces, in constant memory. Use a filter from one thread at a time.
-class KalmanFilter {
+/// Filters a series that arrives in pieces, in constant memory. Copies are independent; use each from one thread at
+/// a time.
+class VOXSPAN_API KalmanFilter {
 public:
     explicit KalmanFilter(StateSpaceModel model);
     /// Resumes from the state() of a filter of the same model.
@@ -132,7 +135,8 @@ struct Sample {
 
 /// A random path of the model. A diffuse model starts at its initial mean.
 /// @throws std::invalid_argument if an unstable state outgrows a double
-Sample sample(const StateSpaceModel& model, std::size_t steps, std::uint64_t seed, const Execution& execution = {});
+VOXSPAN_API Sample sample(const StateSpaceModel& model, std::size_t steps, std::uint64_t seed,
+                          const Execution& execution = {});
 
 /// A real eigenvalue z of A, or a conjugate pair. With s = sample_rate log z:
 struct Mode {
@@ -148,6 +152,6 @@ struct Mode {
 
 /// The modes by rising frequency.
 /// @throws std::invalid_argument unless the sample rate is positive and finite
-std::vector<Mode> modes(const StateSpaceModel& model, double sample_rate);
+VOXSPAN_API std::vector<Mode> modes(const StateSpaceModel& model, double sample_rate);
 
 }  // namespace voxspan

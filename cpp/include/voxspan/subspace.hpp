@@ -40,12 +40,12 @@ struct SubspaceFrames {
 /// The measurement matrix of eq. 3: X(i, j) = frame[i + m - 1 - j].
 /// @return (K - m + 1, m)
 /// @throws std::invalid_argument unless 1 <= m <= K and the samples are finite
-Matrix toeplitz(Signal frame, std::size_t dimension);
+VOXSPAN_API Matrix toeplitz(Signal frame, std::size_t dimension);
 
 /// Decomposes a signal that arrives in pieces. Any chunk sizes give the same frames, bit for bit.
 ///
 /// It holds less than one frame of samples between calls. Use a stream from one thread at a time.
-class SubspaceStream {
+class VOXSPAN_API SubspaceStream {
 public:
     /// @throws std::invalid_argument if an option is out of range
     explicit SubspaceStream(const SubspaceOptions& options = {});

@@ -36,16 +36,17 @@ struct Trajectory {
 /// @param frames  singular pairs of consecutive frames
 /// @return        trajectories in order of birth
 /// @throws std::invalid_argument unless 0 < max_angle < 45
-std::vector<Trajectory> link_trajectories(const SubspaceFrames& frames, Degrees max_angle);
+VOXSPAN_API std::vector<Trajectory> link_trajectories(const SubspaceFrames& frames, Degrees max_angle);
 
 /// Keeps the fewest trajectories that hold the share `energy` of the total (Algorithm 2).
 /// @return trajectories by falling energy; equal ones keep their order
 /// @throws std::invalid_argument unless 0 < energy <= 1
-std::vector<Trajectory> select_trajectories(std::vector<Trajectory> family, double energy);
+VOXSPAN_API std::vector<Trajectory> select_trajectories(std::vector<Trajectory> family, double energy);
 
 /// Decomposes, links and selects in one pass, storing only trajectories that could be selected.
 /// @return trajectories by falling energy; none for a signal of zero energy
 /// @throws std::invalid_argument if an option is out of range, or `x` is shorter than a frame or not finite
-std::vector<Trajectory> trajectories(Signal x, const TrajectoryOptions& options = {}, const Execution& execution = {});
+VOXSPAN_API std::vector<Trajectory> trajectories(Signal x, const TrajectoryOptions& options = {},
+                                                 const Execution& execution = {});
 
 }  // namespace voxspan

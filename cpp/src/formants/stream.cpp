@@ -109,6 +109,12 @@ private:
     Progress start_, now_;
 };
 
+FormantTrack formants(Signal x, std::size_t sample_rate, const FormantOptions& options, const Execution& execution) {
+    FormantTrack track = FormantStream::State(sample_rate, options).advance(x, true, execution);
+    require(!track.times.empty(), "x is too short: it has ", x.size(), " samples and needs 30 ms");
+    return track;
+}
+
 FormantStream::FormantStream(std::size_t sample_rate, const FormantOptions& options)
     : state_(std::make_unique<State>(sample_rate, options)) {}
 FormantStream::FormantStream(FormantStream&&) noexcept = default;

@@ -12,9 +12,11 @@ const Table& dispatch() {
     static const Table table = [] {
         using kernels::InstructionSet;
         switch (chosen_instruction_set()) {
-#ifdef __x86_64__
+#ifdef VOXSPAN_HAS_AVX512
             case InstructionSet::avx512:
                 return kernels::compiled<Table, InstructionSet::avx512>();
+#endif
+#ifdef VOXSPAN_HAS_AVX2
             case InstructionSet::avx2:
                 return kernels::compiled<Table, InstructionSet::avx2>();
 #endif

@@ -3,6 +3,7 @@
 #include "platform/lapack.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 #include "kernels/statespace/factor.hpp"
@@ -13,7 +14,11 @@ namespace {
 
 /// Calls `routine(work, lwork, info)` twice: to ask how much workspace it wants, and to run.
 template <class Routine>
-void run(const char* name, const Routine& routine) {
+void run(const char* name, const Matrix& input, const Routine& routine) {
+    // Given a NaN, the reference LAPACK can print a complaint and end the process.
+    if (!std::all_of(input.data(), input.data() + input.size(), [](double entry) { return std::isfinite(entry); })) {
+        throw std::runtime_error(join("LAPACK's ", name, " was not called, because its matrix is not finite"));
+    }
     double wanted = 0.0;
     int size = -1;
     int info = 0;
@@ -36,7 +41,7 @@ Spectrum right_singular_pairs(const Matrix& tall) {
     Matrix a = transposed(tall);
     Matrix vt(columns, columns);
     std::vector<double> values(columns);
-    run("dgesvd", [&](double* work, int* size, int* info) {
+    run("dgesvd", a, [&](double* work, int* size, int* info) {
         routines().dgesvd(&none, &all, &rows, &columns, a.data(), &rows, values.data(), nullptr, &rows, vt.data(),
                           &columns, work, size, info);
     });
@@ -49,7 +54,7 @@ Spectrum left_singular_pairs(const Matrix& square) {
     Matrix a = transposed(square), vt(n, n);
     Spectrum pairs{std::vector<double>(n), Matrix(n, n)};
     std::vector<int> integers(8 * n);
-    run("dgesdd", [&](double* work, int* size, int* info) {
+    run("dgesdd", a, [&](double* work, int* size, int* info) {
         routines().dgesdd(&all, &n, &n, a.data(), &n, pairs.values.data(), pairs.vectors.data(), &n, vt.data(), &n,
                           work, size, integers.data(), info);
     });
@@ -63,7 +68,7 @@ Spectrum symmetric_eigenpairs(Matrix symmetric) {
     int integer_count = 3 + 5 * n;
     std::vector<int> integers(integer_count);
     std::vector<double> rising(n);
-    run("dsyevd", [&](double* work, int* size, int* info) {
+    run("dsyevd", symmetric, [&](double* work, int* size, int* info) {
         routines().dsyevd(&vectors, &upper, &n, symmetric.data(), &n, rising.data(), work, size, integers.data(),
                           &integer_count, info);
     });
@@ -77,7 +82,7 @@ std::vector<Eigentriple> eigentriples(const Matrix& square) {
     char vectors = 'V';
     Matrix a = transposed(square), left(n, n), right(n, n);
     std::vector<double> real(n), imaginary(n);
-    run("dgeev", [&](double* work, int* size, int* info) {
+    run("dgeev", a, [&](double* work, int* size, int* info) {
         routines().dgeev(&vectors, &vectors, &n, a.data(), &n, real.data(), imaginary.data(), left.data(), &n,
                          right.data(), &n, work, size, info);
     });

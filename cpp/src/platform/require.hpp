@@ -5,6 +5,10 @@
 #include <stdexcept>
 #include <string>
 
+#if __FINITE_MATH_ONLY__
+#error "voxspan tests for NaN, so it cannot be compiled with -ffast-math, -Ofast or -ffinite-math-only"
+#endif
+
 namespace voxspan {
 
 /// The parts, as an output stream prints them.

@@ -88,6 +88,8 @@ void Resampler::reset() {
 }
 
 void Resampler::push(Signal chunk, std::vector<double>& output) {
+    // Only NaN and infinities are refused: a caller that has removed an offset may be a little past the usual limit.
+    if (!std::isfinite(sum_of(chunk.size(), [&](std::size_t i) { return chunk[i]; }))) check_samples(chunk, {"chunk"});
     if (filter_->bank.taps == 0) {
         output.insert(output.end(), chunk.begin(), chunk.end());
         return;

@@ -6,6 +6,25 @@
 #include "words/endpoints.hpp"
 
 namespace voxspan {
+namespace {
+
+/// Well-formed UTF-8: no overlong form, no surrogate and nothing past U+10FFFF.
+bool is_utf8(std::string_view text) {
+    for (std::size_t at = 0; at < text.size();) {
+        const auto lead = static_cast<unsigned char>(text[at++]);
+        if (lead < 0x80) continue;
+        if (lead < 0xc2 || lead > 0xf4) return false;
+        int low = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+        int high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+        for (int left = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3; left > 0; --left, low = 0x80, high = 0xbf) {
+            const int next = at < text.size() ? static_cast<unsigned char>(text[at++]) : 0;
+            if (next < low || next > high) return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace
 
 std::size_t checked_word_rate(std::size_t sample_rate) {
     require(Recognizer::min_rate <= sample_rate && sample_rate <= Recognizer::max_rate, "sample_rate must be from ",
@@ -13,10 +32,14 @@ std::size_t checked_word_rate(std::size_t sample_rate) {
     return sample_rate;
 }
 
-void FrontEnd::check(Signal x, Name name) const {
-    const double seconds = double(x.size()) / double(sample_rate_);
+void check_word_duration(std::size_t samples, std::size_t sample_rate, Name name) {
+    const double seconds = double(samples) / double(sample_rate);
     require(seconds <= Recognizer::max_seconds, name, " is too long: it lasts ", seconds, " s, and the limit is ",
             Recognizer::max_seconds, " s");
+}
+
+void FrontEnd::check(Signal x, Name name) const {
+    check_word_duration(x.size(), sample_rate_, name);
     check_signal(x, name, std::size_t(std::ceil(Recognizer::min_seconds * double(sample_rate_))));
 }
 
@@ -33,6 +56,8 @@ std::shared_ptr<const Example> FrontEnd::prepare(Take take, Name name, const Exe
 std::shared_ptr<const Example> FrontEnd::enrol(Signal x, std::optional<Label> label, Name name,
                                                const Execution& execution) const {
     check(x, name);
+    const auto* text = label ? std::get_if<std::string>(&*label) : nullptr;
+    require(!text || is_utf8(*text), "the label of ", name, " is not UTF-8");
     auto example = prepare(Take::from_signal(x, std::move(label)), name, execution);
     require(!example->silent, name, " is silent, so it cannot be an example");
     const double seconds = double(example->word.frames() * analysis_hop) / analysis_rate;

@@ -14,6 +14,9 @@ namespace voxspan {
 /// @throws std::invalid_argument unless it is within the Recognizer's limits
 std::size_t checked_word_rate(std::size_t sample_rate);
 
+/// Refuses a recording that is longer than Recognizer::max_seconds.
+void check_word_duration(std::size_t samples, std::size_t sample_rate, Name name);
+
 /// Checks and analyses recordings of one sample rate.
 class FrontEnd {
 public:
