@@ -2,16 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 DATA ?= $(wildcard ../shared/data)
 
-CPP_SOURCES := $(shell find cpp src -name '*.cpp' -o -name '*.hpp')
-BUILD_INPUTS := $(CPP_SOURCES) src/_lapack.pyx pyproject.toml CMakeLists.txt cpp/CMakeLists.txt src/CMakeLists.txt
+CPP_SOURCES := $(shell find cpp src -name '*.cpp' -o -name '*.hpp' -o -name '*.[ch]')
+BUILD_INPUTS := $(filter-out cpp/tests/% cpp/examples/%,$(CPP_SOURCES)) src/_lapack.pyx pyproject.toml CMakeLists.txt cpp/CMakeLists.txt src/CMakeLists.txt
 
-.PHONY: demo test bench lint format strict clean
+.PHONY: demo test test-cpp bench lint format strict clean
 
 demo: .venv/built
 	$(BIN)/voxspan demo
 
 test: .venv/built .venv/group-test
 	$(BIN)/pytest
+
+# The C++ library in every way that it is built. `.ci/cpp JOB` runs one of them.
+test-cpp:
+	.ci/cpp
 
 # DATA is a folder of recordings, laid out as docs/performance.md says. Without one, synthetic speech is timed.
 bench: .venv/built .venv/group-bench

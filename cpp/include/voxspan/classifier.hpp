@@ -31,7 +31,7 @@ public:
     std::vector<std::size_t> predict(Span<const Signal> signals, const Execution& execution = {}) const;
 
 private:
-    struct Prototypes;
+    struct VOXSPAN_HIDDEN Prototypes;
     std::shared_ptr<const Prototypes> prototypes_;
 };
 

@@ -74,7 +74,7 @@ public:
 
 private:
     friend FormantTrack formants(Signal, std::size_t, const FormantOptions&, const Execution&);
-    class State;
+    class VOXSPAN_HIDDEN State;
     std::unique_ptr<State> state_;
 };
 

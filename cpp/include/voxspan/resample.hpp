@@ -36,7 +36,7 @@ public:
     void flush(std::vector<double>& output);
 
 private:
-    struct Filter;
+    struct VOXSPAN_HIDDEN Filter;
     void reset();
     void emit(std::vector<double>& output);
 

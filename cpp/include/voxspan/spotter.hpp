@@ -34,7 +34,7 @@ public:
     void reset();
 
 private:
-    class State;
+    class VOXSPAN_HIDDEN State;
     std::unique_ptr<State> state_;
 };
 
