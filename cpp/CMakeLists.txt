@@ -83,6 +83,7 @@ endif()
 
 # With CMAKE_UNITY_BUILD each folder is one translation unit, so file-local names need differ only within a folder.
 set_target_properties(voxspan PROPERTIES UNITY_BUILD_MODE GROUP)
+target_compile_options(voxspan PRIVATE $<$<BOOL:${CMAKE_UNITY_BUILD}>:-Wno-shadow>)
 get_target_property(sources voxspan SOURCES)
 foreach(source IN LISTS sources)
     string(REGEX REPLACE "^src/([^/]+)/.*" "\\1" folder ${source})

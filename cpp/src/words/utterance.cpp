@@ -81,12 +81,12 @@ void look_past_padding(const std::vector<float>& energies, float floor_energy, f
 }
 
 void normalise_level(Utterance& utterance) {
-    constexpr float least_share_of_noise = 0.1f;
+    constexpr float least_over_noise = 0.1f;
     const float noise = power_of(utterance.noise);
     std::vector<float> powers;
     frame_powers(utterance.spectra, powers);
     const float speech = loudest_power(powers) - noise;
-    const float scale = 1 / std::max(speech, least_share_of_noise * noise);
+    const float scale = 1 / std::max(speech, least_over_noise * noise);
     for (std::size_t b = 0; b < band_count; ++b) {
         for (float& power : utterance.spectra.row(b)) power *= scale;
         utterance.noise[b] *= scale;
