@@ -38,13 +38,14 @@ TEST_CASE("the paper's method finds the first formant of a steady vowel") {
     CHECK(2 * size_t(std::count_if(first.begin(), first.end(), is_near)) > first.size());
 }
 
-TEST_CASE("a formant stream gives the frames of one call, whatever it refuses on the way") {
+TEST_CASE("a formant stream gives the frames of one call, though it refuses chunks and is restored on the way") {
     const Samples x = word("eye", 0.3, 11025);
     const FormantTrack whole = formants(x, 11025);
     FormantStream stream(11025);
     for (size_t at = 0; at < x.size(); at += 999) {
         CHECK(stream.push(Signal(x).slice(at, 999)).times.empty());
         CHECK_REFUSED("NaN", stream.push(Samples{NAN}));
+        if (at == 4 * 999) stream = FormantStream::from_bytes(stream.to_bytes());
     }
     const FormantTrack pieces = stream.flush();
     CHECK(gap(pieces.times, whole.times) == 0);

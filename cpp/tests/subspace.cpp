@@ -28,7 +28,7 @@ TEST_CASE("both solvers give orthonormal vectors with X'X v = sigma^2 v") {
     }
 }
 
-TEST_CASE("a stream gives the same frames in any chunks, and pads the last") {
+TEST_CASE("a stream gives the same frames in any chunks, restored after each, and pads the last") {
     const Samples x = noise(500, 3);
     SubspaceStream stream;
     const auto values_in_chunks_of = [&](size_t chunk) {
@@ -36,7 +36,10 @@ TEST_CASE("a stream gives the same frames in any chunks, and pads the last") {
         const auto keep = [&](const SubspaceFrames& frames) {
             for (const double value : entries(frames.values)) values.push_back(value);
         };
-        for (size_t at = 0; at < x.size(); at += chunk) keep(stream.push(Signal(x).slice(at, chunk)));
+        for (size_t at = 0; at < x.size(); at += chunk) {
+            keep(stream.push(Signal(x).slice(at, chunk)));
+            stream = SubspaceStream::from_bytes(stream.to_bytes());
+        }
         keep(stream.flush());
         return values;
     };

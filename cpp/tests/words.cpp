@@ -92,6 +92,19 @@ TEST_CASE("a spotter outlives its recognizer, and listens at another rate") {
     CHECK(events[0].label == Label("eye"));
 }
 
+TEST_CASE("a spotter that is restored in the middle of a word still reports it") {
+    const Samples x = word("you", 0.45);
+    Spotter spotter(vocabulary());
+    spotter.push(Signal(x).slice(0, 4001));
+    Spotter restored = Spotter::from_bytes(spotter.to_bytes());
+    CHECK(restored.push(Signal(x).slice(4001)).at(0).confidence == Spotter(vocabulary()).push(x).at(0).confidence);
+    CHECK_THROWS_AS(Spotter::from_bytes(SubspaceStream().to_bytes()), std::invalid_argument);
+}
+
+TEST_CASE("a resampled vocabulary knows its words at the new rate") {
+    CHECK(vocabulary().resampled(11025).recognize(resample(word("wee", 0.44), 8000, 11025)).label == Label(7));
+}
+
 TEST_CASE("features peak in the band of a tone, and rise by the logarithm of its power") {
     Samples x = tone(1000, 16000, 1600);
     const Samples hiss = noise(1600, 11, 0.01);

@@ -39,6 +39,8 @@ private:
     struct VOXSPAN_HIDDEN Filter;
     void reset();
     void emit(std::vector<double>& output);
+    friend class Archive;
+    void visit(class Archive& archive);
 
     std::shared_ptr<const Filter> filter_;
     std::vector<double> window_;  // the inputs from the first tap of the next output on
