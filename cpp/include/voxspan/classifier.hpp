@@ -13,7 +13,7 @@ namespace voxspan {
 ///
 /// It needs takes of equal timing and level; for ordinary recordings use Recognizer.
 /// A classifier never changes, so any number of threads may share it.
-class TrajectoryClassifier {
+class VOXSPAN_API TrajectoryClassifier {
 public:
     /// Makes a prototype of each signal.
     /// @param classes  the class of each signal; classes are numbered from 0, with no gaps
@@ -38,7 +38,7 @@ public:
     std::vector<std::size_t> predict(Span<const Signal> signals, const Execution& execution = {}) const;
 
 private:
-    struct Prototypes;
+    struct VOXSPAN_HIDDEN Prototypes;
     std::shared_ptr<const Prototypes> prototypes_;
 };
 
