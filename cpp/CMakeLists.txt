@@ -77,6 +77,7 @@ target_link_libraries(voxspan PRIVATE Threads::Threads)
 if(NOT VOXSPAN_PYTHON)
     target_sources(voxspan PRIVATE
         src/c/boundary.cpp
+        src/c/denoise.cpp
         src/c/formants.cpp
         src/c/words.cpp
         src/platform/lapack_linked.cpp

@@ -48,6 +48,14 @@ def check_fit(programs: Path, audio: Path) -> None:
     assert_allclose(printed[:, :2], np.column_stack([modes.frequencies, modes.bandwidths]), rtol=0, atol=0.01)
 
 
+def check_denoising(programs: Path, audio: Path) -> None:
+    """The samples agree in single precision."""
+    x, rate = soundfile.read(audio)
+    lines_of(programs / "denoise", audio, audio.with_name("denoised.wav"))
+    assert_allclose(soundfile.read(audio.with_name("denoised.wav"))[0], vs.denoise(x, rate), rtol=0, atol=1e-5)
+    audio.with_name("denoised.wav").unlink()
+
+
 def check_mistakes(programs: Path, audio: Path) -> None:
     """Wrong arguments get one line and the status 1."""
     for program, *arguments in [
@@ -55,6 +63,7 @@ def check_mistakes(programs: Path, audio: Path) -> None:
         ("spot_in_c", audio, audio),
         ("formants", audio.with_name("missing.wav")),
         ("fit", audio, "many"),
+        ("denoise", audio, audio),
     ]:
         result = subprocess.run([programs / program, *arguments], capture_output=True, text=True)
         assert_equal((result.returncode, result.stdout, result.stderr.count("\n")), (1, "", 1))
@@ -74,6 +83,7 @@ def main(programs: Path, folder: Path) -> None:
         soundfile.write(audio, np.outer(x + 0.002 * np.random.default_rng(0).standard_normal(len(x)), gains), rate)
         check_spotting(programs, vocabulary, audio, set(labels.values()))
         check_formants(programs, audio)
+        check_denoising(programs, audio)
     check_fit(programs, WORDS / "examples" / "stop" / "us.flac")
     check_mistakes(programs, audio)
     print("The examples agree with Python")

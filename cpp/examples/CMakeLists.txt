@@ -8,6 +8,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 
 foreach(source
+    denoise.cpp
     fit.cpp
     formants.cpp
     spot.cpp

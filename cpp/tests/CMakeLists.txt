@@ -17,6 +17,7 @@ voxspan_add_test_code(voxspan_test_support)
 
 # Each file is one suite of the same name.
 set(suites
+    denoise
     formants
     identification
     platform

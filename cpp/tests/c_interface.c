@@ -156,6 +156,42 @@ static void formants_are_those_of_the_resonators(void) {
     voxspan_formant_track_free(whole);
 }
 
+static void a_denoiser_takes_out_the_noise_of_one_channel_and_keeps_the_word_of_the_other(void) {
+    enum { part = length * 3 / 4, total = 2 * part, chunk = 1000 };
+    static float x[total], y[total];
+    for (int t = 0; t < part; ++t) {
+        x[2 * t] = eye[t];
+        x[2 * t + 1] = 100 * yah[t % (rate / 4)];
+    }
+    voxspan_denoise_options options = voxspan_denoise_defaults();
+    options.channels = 2;
+    voxspan_denoiser* denoiser;
+    voxspan_samples* output;
+    OK(voxspan_denoiser_new(rate, &options, &denoiser, &error));
+    REFUSED("2 channels", voxspan_denoiser_push(denoiser, x, 3, &output, &error));
+    size_t done = 0;
+    for (size_t first = 0; first <= total; first += chunk) {
+        CHECK(first - done <= 2 * voxspan_denoiser_latency(denoiser));
+        OK(first < total ? voxspan_denoiser_push(denoiser, x + first, chunk, &output, &error)
+                         : voxspan_denoiser_flush(denoiser, &output, &error));
+        CHECK(done + output->count <= total);
+        memcpy(y + done, output->items, output->count * sizeof *y);
+        done += output->count;
+        voxspan_samples_free(output);
+    }
+    voxspan_denoiser_free(denoiser);
+    CHECK(done == total);
+
+    double word = 0, harm = 0, noise = 0, left = 0;
+    for (int t = rate / 4; t < part; ++t) {
+        word += pow(x[2 * t], 2);
+        harm += pow(y[2 * t] - x[2 * t], 2);
+        noise += pow(x[2 * t + 1], 2);
+        left += pow(y[2 * t + 1], 2);
+    }
+    CHECK(harm < 1e-3 * word && left < 1e-2 * noise);
+}
+
 static void mistakes_get_a_status_and_a_message(void) {
     voxspan_recognizer *recognizer = enrolled(), *other = recognizer;
     voxspan_spotter* spotter;
@@ -164,6 +200,9 @@ static void mistakes_get_a_status_and_a_message(void) {
     voxspan_match* match;
     voxspan_matches* events;
     voxspan_labels* words;
+    voxspan_denoiser* denoiser;
+    voxspan_samples* output;
+    const voxspan_denoise_options no_noise = {.channels = 1, .noise_count = 9};
     const voxspan_formant_options five = {.count = 5};
 
     FAILS(VOXSPAN_FILE_ERROR, "no-such.vox", voxspan_recognizer_load("no-such.vox", &other, &error));
@@ -192,7 +231,10 @@ static void mistakes_get_a_status_and_a_message(void) {
     REFUSED("spotter is NULL", voxspan_spotter_reset(NULL, &error));
     REFUSED("stream is NULL", voxspan_formant_stream_push(NULL, eye, length, &track, &error));
     REFUSED("stream is NULL", voxspan_formant_stream_flush(NULL, &track, &error));
-    CHECK(voxspan_recognizer_sample_rate(NULL) == 0);
+    REFUSED("noise is NULL", voxspan_denoiser_new(rate, &no_noise, &denoiser, &error));
+    REFUSED("denoiser is NULL", voxspan_denoiser_push(NULL, eye, length, &output, &error));
+    REFUSED("denoiser is NULL", voxspan_denoiser_flush(NULL, &output, &error));
+    CHECK(voxspan_recognizer_sample_rate(NULL) == 0 && voxspan_denoiser_latency(NULL) == 0);
 
     voxspan_recognizer_free(recognizer);
     voxspan_recognizer_free(NULL);
@@ -202,6 +244,8 @@ static void mistakes_get_a_status_and_a_message(void) {
     voxspan_match_free(NULL);
     voxspan_matches_free(NULL);
     voxspan_labels_free(NULL);
+    voxspan_denoiser_free(NULL);
+    voxspan_samples_free(NULL);
 }
 
 static void a_long_message_is_cut_between_characters(void) {
@@ -225,6 +269,7 @@ int main(void) {
     changes_take_effect_and_are_saved();
     a_spotter_reports_words_and_takes_none_of_a_bad_chunk();
     formants_are_those_of_the_resonators();
+    a_denoiser_takes_out_the_noise_of_one_channel_and_keeps_the_word_of_the_other();
     mistakes_get_a_status_and_a_message();
     a_long_message_is_cut_between_characters();
     printf("voxspan %s passed its C tests\n", voxspan_version());

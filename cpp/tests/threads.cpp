@@ -42,6 +42,11 @@ TEST_CASE("threads may share a recognizer, and each have a spotter or a copy of 
     for (const double answer : at_once(work)) CHECK(answer == work());
 }
 
+TEST_CASE("thread counts change nothing in the denoiser") {
+    const Samples x = noise(24000, 5);
+    CHECK(gap(denoise(x, 8000, {}, three), denoise(x, 8000, {}, one)) == 0);
+}
+
 TEST_CASE("thread counts change nothing in a vocabulary") {
     const Samples eye = word("eye"), you = word("you"), wee = word("wee");
     const std::vector<Signal> signals{eye, you, wee};

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "voxspan/execution.hpp"
+#include "voxspan/export.h"
 #include "voxspan/span.hpp"
 
 namespace voxspan {
@@ -26,11 +27,16 @@ struct DenoiseOptions {
     Signal noise;
 };
 
+/// A whole signal with its background noise removed. It has the same length, alignment and level.
+/// @throws std::invalid_argument as a Denoiser would
+VOXSPAN_API std::vector<double> denoise(Signal x, std::size_t sample_rate, const DenoiseOptions& options = {},
+                                        const Execution& execution = {});
+
 /// Removes background noise from a signal that arrives in pieces, in constant memory.
 ///
 /// Output n belongs to input n: the output comes later, but is not shifted. Any chunk sizes give the same samples as
 /// `denoise`, bit for bit. Use a denoiser from one thread at a time.
-class Denoiser {
+class VOXSPAN_API Denoiser {
 public:
     /// @throws std::invalid_argument if the rate is below min_rate or above 768 kHz, or an option is out of range
     explicit Denoiser(std::size_t sample_rate, const DenoiseOptions& options = {});
@@ -57,13 +63,8 @@ public:
 
 private:
     friend std::vector<double> denoise(Signal, std::size_t, const DenoiseOptions&, const Execution&);
-    class State;
+    class VOXSPAN_HIDDEN State;
     std::unique_ptr<State> state_;
 };
-
-/// A whole signal with its background noise removed. It has the same length, alignment and level.
-/// @throws std::invalid_argument as Denoiser does
-std::vector<double> denoise(Signal x, std::size_t sample_rate, const DenoiseOptions& options = {},
-                            const Execution& execution = {});
 
 }  // namespace voxspan

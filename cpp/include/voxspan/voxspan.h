@@ -1,11 +1,12 @@
-// The C interface (C99): the recognizer, the spotter and formants.
+// The C interface (C99): the recognizer, the spotter, formants and the denoiser.
 //
 // Errors     A function that can fail returns a status, and takes last a voxspan_error to fill, or NULL. No exception
 //            leaves the library, and nothing is kept for each thread.
 // Ownership  What comes back through a `**` argument is the caller's, until it goes to the `_free` function of its
 //            type. It is NULL after a failure, and freeing NULL does nothing. It points into no other object, so
 //            things may be freed in any order. The library keeps no pointer that it was given.
-// Audio      One channel of finite floats, at any level. `samples` may be NULL if `count` is 0.
+// Audio      Finite floats at any level; one channel, unless it says otherwise.
+//            `samples` may be NULL if `count` is 0.
 // Threads    Any thread may use a handle. Calls that take it as const may overlap; any other call needs it alone.
 #pragma once
 
@@ -188,6 +189,48 @@ VOXSPAN_API voxspan_status voxspan_formant_stream_push(voxspan_formant_stream* s
 /// Ends the recording: gives its remaining frames, and gets ready for a new one.
 VOXSPAN_API voxspan_status voxspan_formant_stream_flush(voxspan_formant_stream* stream, voxspan_formant_track** track,
                                                         voxspan_error* error);
+
+// ---- Noise
+
+/// Removes background noise from a signal that arrives in pieces, in constant memory. Any chunk sizes give the same
+/// samples: put together, they have the length and the alignment of the input.
+typedef struct voxspan_denoiser voxspan_denoiser;
+
+/// Start from voxspan_denoise_defaults(), since a strength of 0 has a meaning. NULL in place of the options takes them.
+typedef struct voxspan_denoise_options {
+    double strength;  ///< multiplies every attenuation in dB: from 0, which returns the input, to 10; by default 1
+    size_t channels;  ///< by default 1. Samples are interleaved, and every count is of floats, over all channels
+    const float*
+        noise;  ///< the noise alone, at least 50 ms of it, with the signal's rate and channels; by default NULL
+    size_t noise_count;
+    size_t threads;  ///< the most to use; by default 0, which is one for each core. Results do not depend on it
+} voxspan_denoise_options;
+
+typedef struct voxspan_samples {
+    const float* items;  ///< never NULL
+    size_t count;
+} voxspan_samples;
+
+VOXSPAN_API void voxspan_samples_free(voxspan_samples* samples);
+
+VOXSPAN_API voxspan_denoise_options voxspan_denoise_defaults(void);
+
+/// For a `sample_rate` of 8 kHz or more.
+VOXSPAN_API voxspan_status voxspan_denoiser_new(size_t sample_rate, const voxspan_denoise_options* options,
+                                                voxspan_denoiser** denoiser, voxspan_error* error);
+
+VOXSPAN_API void voxspan_denoiser_free(voxspan_denoiser* denoiser);
+
+/// The most samples of one channel that are ever held back: about 88 ms. It is 0 for NULL.
+VOXSPAN_API size_t voxspan_denoiser_latency(const voxspan_denoiser* denoiser);
+
+/// Gives the samples that are finished, which may be none.
+VOXSPAN_API voxspan_status voxspan_denoiser_push(voxspan_denoiser* denoiser, const float* samples, size_t count,
+                                                 voxspan_samples** output, voxspan_error* error);
+
+/// Ends the signal: gives the samples that were held back, and gets ready for a new signal.
+VOXSPAN_API voxspan_status voxspan_denoiser_flush(voxspan_denoiser* denoiser, voxspan_samples** output,
+                                                  voxspan_error* error);
 
 #ifdef __cplusplus
 }

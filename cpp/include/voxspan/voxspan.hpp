@@ -5,6 +5,7 @@
 #pragma once
 
 #include "voxspan/classifier.hpp"
+#include "voxspan/denoise.hpp"
 #include "voxspan/execution.hpp"
 #include "voxspan/features.hpp"
 #include "voxspan/formants.hpp"

@@ -38,10 +38,10 @@ voxspan_status report_exception(voxspan_error* error) noexcept {
     }
 }
 
-Span<const float> checked_samples(const float* samples, std::size_t count) {
-    const Span<const float> x = array_of(samples, count, "samples");
+Span<const float> checked_samples(const float* samples, std::size_t count, const char* name) {
+    const Span<const float> x = array_of(samples, count, name);
     const float* bad = std::find_if(x.begin(), x.end(), [](float sample) { return !std::isfinite(sample); });
-    if (bad != x.end()) check_samples(widened({bad, 1}), {"samples"}, bad - x.begin());
+    if (bad != x.end()) check_samples(widened({bad, 1}), {name}, bad - x.begin());
     return x;
 }
 

@@ -50,7 +50,7 @@ Span<const T> array_of(const T* items, std::size_t size, const char* name) {
 }
 
 /// The caller's audio, all of it finite.
-Span<const float> checked_samples(const float* samples, std::size_t count);
+Span<const float> checked_samples(const float* samples, std::size_t count, const char* name = "samples");
 
 inline std::vector<double> widened(Span<const float> samples) { return {samples.begin(), samples.end()}; }
 
