@@ -33,6 +33,24 @@ def above(estimate: Estimate, bound: float = 0.0) -> Verdict:
     return Verdict.fails if estimate.high <= bound else Verdict.inconclusive
 
 
+def beats(lead: Estimate) -> Verdict:
+    """Whether a lead is measurably positive, measurably negative, or neither, as in a tie."""
+    if lead.low > 0:
+        return Verdict.holds
+    return Verdict.fails if lead.high < 0 else Verdict.inconclusive
+
+
+def best_of(leads: Iterable[Estimate]) -> Verdict:
+    """Whether something is the best, given its lead on each rival. One rival that is ahead refutes that."""
+    verdicts = [beats(lead) for lead in leads]
+    return Verdict.fails if Verdict.fails in verdicts else together(verdicts)
+
+
+def within(estimate: Estimate, distance: float) -> Verdict:
+    """Whether the whole interval lies less than this distance from zero, or none of it does."""
+    return above(Estimate(-abs(estimate.mean), estimate.margin), -distance)
+
+
 def gains(estimate: Estimate, published: float) -> Verdict:
     """Whether a difference is positive, and could be half as large as the paper's."""
     too_small = estimate.high < published / 2

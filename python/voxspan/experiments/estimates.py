@@ -1,7 +1,7 @@
 """Means with confidence intervals."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,10 +9,15 @@ from numpy.typing import ArrayLike
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean and half the width of its 95 % confidence interval. Either is NaN if there were too few samples."""
+    """A mean and half the width of its 95 % confidence interval. Either is NaN if there were too few samples.
+
+    Attributes:
+        limits: The values that the quantity can take, at which the interval ends.
+    """
 
     mean: float
     margin: float
+    limits: tuple[float, float] = (-math.inf, math.inf)
 
     @classmethod
     def of(cls, samples: ArrayLike) -> "Estimate":
@@ -31,15 +36,20 @@ class Estimate:
         standard_error = values.std(ddof=1) / math.sqrt(len(values))
         return cls(float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * standard_error))
 
+    @classmethod
+    def of_percentages(cls, samples: ArrayLike) -> "Estimate":
+        """As `of`, for a share of a whole."""
+        return replace(cls.of(samples), limits=(0.0, 100.0))
+
     @property
     def low(self) -> float:
         """The lower end of the interval."""
-        return self.mean - self.margin
+        return float(np.clip(self.mean - self.margin, *self.limits))
 
     @property
     def high(self) -> float:
         """The upper end of the interval."""
-        return self.mean + self.margin
+        return float(np.clip(self.mean + self.margin, *self.limits))
 
     def __format__(self, specification: str) -> str:
         if math.isnan(self.mean):

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .._checks import as_path
-from .._files import replacing
+from .._files import drafting, replacing
 from .._rows import CSV_FILE_ENCODING, Cell, write_csv
 from .claims import Claim, Verdict
 from .estimates import Estimate
@@ -98,16 +98,18 @@ class Report:
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Write NAME-TABLE.csv, NAME-FIGURE.png and NAME-report.html into a folder, and return the page's path."""
         target = Path(as_path(folder))
-        target.mkdir(parents=True, exist_ok=True)
         pictures = {part.name: _png(part) for part in self._parts() if isinstance(part, Figure)}
+        html = self._html(pictures)
+        target.mkdir(parents=True, exist_ok=True)
         for name, table in self.tables.items():
             with replacing(target / f"{self.name}-{name}.csv", CSV_FILE_ENCODING) as file:
                 write_csv(file, *table.flattened())
         for name, png in pictures.items():
-            (target / f"{self.name}-{name}.png").write_bytes(png)
+            with drafting(target / f"{self.name}-{name}.png") as draft:
+                draft.write_bytes(png)
         page = target / f"{self.name}-report.html"
         with replacing(page) as file:
-            file.write(self._html(pictures))
+            file.write(html)
         return page
 
     def __repr__(self) -> str:

@@ -27,12 +27,18 @@ def need(module: str) -> ModuleType:
     return import_extra(module, "experiments", "an experiment", "matplotlib jinja2 pooch threadpoolctl")
 
 
+def one_blas_thread() -> AbstractContextManager[object]:
+    """With more, BLAS could add up in another order, and a seed would not decide the tables."""
+    limits: AbstractContextManager[object] = need("threadpoolctl").threadpool_limits(1)
+    return limits
+
+
 def outcomes_of(
     jobs: Sequence[Callable[[], Result]], title: str, threads: int | None, progress: Progress
 ) -> Iterator[Result | Exception]:
-    """What each job returns or raises, in order. BLAS keeps to one thread, since more could change its sums."""
+    """What each job returns or raises, in order."""
     workers = as_threads(threads) or _core.usable_cores()
-    with need("threadpoolctl").threadpool_limits(1), progress(title, len(jobs)) as advance:
+    with one_blas_thread(), progress(title, len(jobs)) as advance:
         for _, outcome in in_order(lambda job: job(), jobs, None, workers):
             advance()
             yield outcome

@@ -4,7 +4,6 @@ import hashlib
 import os
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -84,10 +83,10 @@ def _checked_recordings(zipped: Path, archive: Archive) -> dict[str, bytes]:
             members = {path.rpartition("recordings/")[2]: path for path in file.namelist()}
             names = (name for take in range(len(archive.checksums)) for name in archive.names(take))
             recordings = {name: file.read(members[name]) for name in names}
-    except (zipfile.BadZipFile, zlib.error):
-        raise ValueError("what came is not an intact ZIP file") from None
     except KeyError as error:
         raise ValueError(f"the archive lacks {error.args[0]}") from None
+    except Exception as error:  # zipfile and its decompressors have no common error for damage
+        raise ValueError("what came is not an intact ZIP file") from error
     if (take := archive.first_mismatch(recordings.__getitem__)) is not None:
         raise ValueError(f"the recordings of take {take} have the wrong checksum")
     return recordings

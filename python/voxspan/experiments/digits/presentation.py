@@ -72,7 +72,7 @@ def _table_1(results: Results) -> Section:
 def _baselines(results: Results) -> Section:
     rates = [(str(method), published_rate(method), results.rate(method)) for method in COMPARED]
     by_speaker: list[tuple[Value, ...]] = [
-        (speaker.name, *(Estimate.of(results.rates[method, None][k]) for method in COMPARED))
+        (speaker.name, *(Estimate.of_percentages(results.rates[method, None][k]) for method in COMPARED))
         for k, speaker in enumerate(results.takes.speakers)
     ]
     return Section(
@@ -81,6 +81,9 @@ def _baselines(results: Results) -> Section:
             "LPCC1 is linear-prediction cepstra with the Euclidean distance, LPCC2 the same with the projection "
             "measure, and MFCC mel cepstra with the Euclidean distance; all use dynamic time warping. Recognizer is "
             "voxspan's own descendant of the subspace method, and is not in the paper.",
+            "The baselines have the paper's frames, 12 cepstra and lifter. Where it is silent, they have no "
+            "pre-emphasis, no slope limit, and a floor 30 dB below each frame. Only Recognizer finds a word's ends "
+            "itself, so takes with silence around them favour it.",
             Table("baselines", "Without added noise", {"method": "Method", **_RATE}, rates),
             Table("speakers", "Rate by speaker (%)", {"speaker": "Speaker", **_headings(COMPARED)}, by_speaker),
         ],
@@ -101,7 +104,8 @@ def _ablation(results: Results) -> Section:
         [
             "The published classifier compares frame t of a test with frame t of an example, at their recorded "
             "amplitudes, along the strongest directions only. These steps lift those limits one after another. Each "
-            "keeps the steps before it, so its gain depends on the order.",
+            "keeps the steps before it, so its gain depends on the order. From the second step on, every second "
+            "frame is compared.",
             Figure("ablation", "Sub1 after each step, without added noise.", figures.ablation(results)),
             Table("ablation", "The same, with each step's gain", columns, rows),
         ],
@@ -146,7 +150,7 @@ def _confusions(results: Results) -> Section:
         Table("confusions", None, dict.fromkeys(("method", "said", "heard", "count"), ""), counts),
     ]
     shares = [[confusion_share(results, method, *confusion[:2]) for method in COMPARED] for confusion in CONFUSIONS]
-    rows = [(*row, *(s and round(s, 1) for s in ours)) for row, ours in zip(CONFUSIONS, shares, strict=True)]
+    rows = [(*row, *(s and round(s.mean, 1) for s in ours)) for row, ours in zip(CONFUSIONS, shares, strict=True)]
     columns = {"said": "Said", "heard": "Heard", "paper": "The paper", **_headings(COMPARED)}
     caption = "Each confusion's share of the digit's mistakes (%); empty where there were none"
     found = any(share is not None for ours in shares for share in ours)

@@ -60,11 +60,16 @@ class Results:
 
     def rate(self, method: Method, snr: int | None = None) -> Estimate:
         """The recognition rate in percent, with its interval over draws."""
-        return Estimate.of(self.by_draw(method, snr))
+        return Estimate.of_percentages(self.by_draw(method, snr))
 
     def count(self, setting: Setting) -> Estimate:
         """The number of trajectories a prototype, with its interval over draws."""
         return Estimate.of(self.trajectories[setting].mean(axis=0))
+
+    @property
+    def tests(self) -> int:
+        """The number of tests in a draw."""
+        return self.takes.count - sum(len(speaker.words) for speaker in self.takes.speakers)
 
     @property
     def chance(self) -> float:

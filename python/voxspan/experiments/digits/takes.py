@@ -23,6 +23,7 @@ MAX_SECONDS = 5
 """Of a take. Time warping costs the square of it."""
 
 _NAMED = re.compile(r"(?P<word>[^_]+)_(?P<speaker>.+)_\d+")
+_ONLY_SPEAKER = "unnamed"  # not the folder's name, since a speaker's name seeds the draws
 _LAYOUTS = "name the files DIGIT_SPEAKER_TAKE.wav, or lay them out as SPEAKER/WORD/take.wav"
 
 
@@ -139,7 +140,7 @@ def _group(root: Path, paths: list[Path]) -> tuple[dict[tuple[str, str], list[Pa
         if match and _tells_the_word(match, folders, len(first_fields[path.parent]) > 1):
             places[path] = 0, match["speaker"], match["word"]
         elif folders:
-            places[path] = len(folders), "/".join(folders[:-1]) or root.resolve().name, folders[-1]
+            places[path] = len(folders), "/".join(folders[:-1]) or _ONLY_SPEAKER, folders[-1]
     if not places:
         raise ValueError(f"{root}: the words and speakers cannot be told from these files; {_LAYOUTS}")
 

@@ -7,8 +7,9 @@ import numpy as np
 from ... import plot
 from ..estimates import Estimate
 from ..reports import COLOURS, draw_estimates
-from .fitting import ITERATIONS, RATE, STARTS, SUBSPACE
-from .protocol import Excerpt, Results
+from .analysis import Excerpt
+from .fitting import ITERATIONS, STARTS, SUBSPACE
+from .protocol import Results
 from .resolution import SEPARATIONS, WIDEST
 from .verdicts import RIVALS, resolved
 
@@ -21,12 +22,12 @@ def tracks(excerpt: Excerpt) -> "Figure":
     figure = plot.new_figure(9, 10)
     waveform, *panels = figure.subplots(5, sharex=True, height_ratios=(1, 2, 2, 2, 2))
     x = excerpt.samples
-    waveform.plot(excerpt.start + np.arange(len(x)) / RATE, x, color="0.2", linewidth=0.5)
+    waveform.plot(excerpt.start + np.arange(len(x)) / excerpt.rate, x, color="0.2", linewidth=0.5)
     waveform.set_ylabel("amplitude")
     for axes in panels:
-        plot.spectrogram(np.diff(x, prepend=x[0]), RATE, window=0.006, start=excerpt.start, axes=axes)
+        plot.spectrogram(np.diff(x, prepend=x[0]), excerpt.rate, window=0.006, start=excerpt.start, axes=axes)
         axes.images[-1].set(cmap="gray_r", alpha=1 if axes is panels[0] else 0.3)
-        axes.set_ylim(0, RATE / 2)
+        axes.set_ylim(0, excerpt.rate / 2)
     for axes, hertz, widths, colour in zip(panels[1:], excerpt.frequencies, excerpt.bandwidths, COLOURS, strict=False):
         axes.plot(excerpt.times, np.where(widths < WIDEST, hertz, np.nan), ".", color=colour, markersize=4.5)
         axes.plot(excerpt.times, np.where(widths < WIDEST, np.nan, hertz), "+", color=colour, markersize=3, mew=0.6)
@@ -58,7 +59,7 @@ def resolution(results: Results) -> "Figure":
     figure = plot.new_figure(9, 3.8)
     for axes, after_em in zip(figure.subplots(1, 2, sharey=True), (False, True), strict=True):
         for start, colour, marker in zip(STARTS, COLOURS, "os^vD", strict=False):
-            shares = [Estimate.of(trials) for trials in resolved(results, start, after_em=after_em)]
+            shares = [Estimate.of_percentages(trials) for trials in resolved(results, start, after_em=after_em)]
             draw_estimates(axes, SEPARATIONS, shares, start, colour, marker)
         axes.set(xscale="log", xlabel="separation (Hz)", ylabel="pairs resolved (%)", ylim=(-2, 102))
         axes.set_xticks(SEPARATIONS, map(str, SEPARATIONS))

@@ -42,9 +42,11 @@ class Fits(NamedTuple):
     bandwidths: Floats
 
 
-def fit(frames: Floats, start: str, seed: int, iterations: int = ITERATIONS, threads: int | None = 1) -> Fits:
+def fit(
+    frames: Floats, start: str, seed: int, iterations: int = ITERATIONS, *, rate: int = RATE, threads: int | None = 1
+) -> Fits:
     """Remove each frame's mean, apply a Hamming window, and run EM from one of `STARTS`."""
-    windowed = (frames - frames.mean(axis=1, keepdims=True)) * (_FULL_SCALE * np.hamming(FRAME_LENGTH))
+    windowed = (frames - frames.mean(axis=1, keepdims=True)) * (_FULL_SCALE * np.hamming(frames.shape[1]))
     init, weighting = STARTS[start]
     fits = fit_frames(
         windowed, ORDER, init, iterations, block_size=BLOCK_SIZE, weighting=weighting, seed=seed, threads=threads
@@ -52,4 +54,4 @@ def fit(frames: Floats, start: str, seed: int, iterations: int = ITERATIONS, thr
     poles = np.linalg.eigvals(fits.A).astype(complex)
     poles[poles.imag <= 0] = np.nan
     poles = np.take_along_axis(poles, np.argsort(np.angle(poles), axis=1), axis=1)[:, : ORDER // 2]
-    return Fits(fits.log_likelihoods, np.angle(poles) * RATE / (2 * np.pi), -np.log(np.abs(poles)) * RATE / np.pi)
+    return Fits(fits.log_likelihoods, np.angle(poles) * rate / (2 * np.pi), -np.log(np.abs(poles)) * rate / np.pi)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..claims import Verdict, above
+from ..claims import Verdict, beats
 from ..estimates import Estimate
 from ..reports import Figure, Report, Section, Table, Value
 from . import figures, resolution
-from .fitting import ITERATIONS, STARTS, SUBSPACE
+from .fitting import ITERATIONS, RATE, STARTS, SUBSPACE
 from .protocol import Results, over_frames
 from .verdicts import RIVALS, RULES, judge, leads, resolved
 
@@ -34,7 +34,7 @@ def _findings(results: Results) -> list[str]:
     for rival in RIVALS:
         outcomes: dict[Verdict, list[str]] = {}
         for name, lead in leads(results).items():
-            outcomes.setdefault(above(lead[rival]), []).append(name)
+            outcomes.setdefault(beats(lead[rival]), []).append(name)
         words = {Verdict.holds: "better", Verdict.fails: "worse", Verdict.inconclusive: "not measurably different"}
         parts = [f"{text} in {_listed(outcomes[verdict])}" for verdict, text in words.items() if verdict in outcomes]
         findings.append(f"Against the {rival} start, 4SID is {', and '.join(parts)}.")
@@ -106,19 +106,21 @@ def _tracks(results: Results) -> Section:
 def _likelihood(results: Results) -> Section:
     keys = dict.fromkeys(_KEYS, "")
     by_iteration = [(k, *map(float, values)) for k, values in enumerate(results.curves.T)]
-    ends = np.cumsum([count for _, count in results.recordings])
+    ends = np.cumsum([count for *_, count in results.recordings])
     pieces = [np.split(results.of("last", start), ends[:-1]) for start in STARTS]
     by_recording = [
         (*recording, *(over_frames(last).mean for last in lasts))
         for recording, *lasts in zip(results.recordings, *pieces, strict=True)
     ]
-    caption = "Figure 2. Samples are in 16-bit units, as in the paper; 6 dB more level lowers every curve by 166."
+    caption = (
+        "Figure 2. Samples are in 16-bit units, as in the paper; 6 dB more level lowers every curve by 0.69 a sample."
+    )
     return Section(
         "Likelihood",
         [
             Figure("figure2", caption, figures.likelihoods(results)),
             Table("likelihood", None, {"iteration": "", **keys}, by_iteration),
-            Table("recordings", None, {"recording": "", "frames": "", **keys}, by_recording),
+            Table("recordings", None, {"recording": "", "rate_hz": "", "frames": "", **keys}, by_recording),
         ],
     )
 
@@ -129,10 +131,10 @@ def _resolution(results: Results) -> Section:
     for start in STARTS:
         before, after = (resolved(results, start, after_em=after_em) for after_em in (False, True))
         limits = (resolution.threshold(trials.mean(axis=1)) for trials in (before, after))
-        shares = (Estimate.of(trials.mean(axis=0)) for trials in (before, after))
+        shares = (Estimate.of_percentages(trials.mean(axis=0)) for trials in (before, after))
         summary.append((start, *shares, *(limit and round(limit) for limit in limits)))
         details += [
-            (start, hertz, *map(Estimate.of, pair))
+            (start, hertz, *map(Estimate.of_percentages, pair))
             for hertz, *pair in zip(resolution.SEPARATIONS, before, after, strict=True)
         ]
     shared = {"resolved_by_start": "Resolved by the start (%)", "resolved_after_em": "After EM (%)"}
@@ -153,6 +155,11 @@ def _resolution(results: Results) -> Section:
 
 
 def _method(results: Results) -> Section:
+    slower = sum(rate < RATE for _, rate, _ in results.recordings)
+    departure = (
+        f"Recordings below 16 kHz, of which there were {slower}, were fitted at their own rate, since a model would "
+        "otherwise spend itself on the empty band. Their frames have fewer samples, and so a higher likelihood."
+    )
     return Section(
         "Method",
         [
@@ -160,9 +167,12 @@ def _method(results: Results) -> Section:
             f"size 16, a diagonal Q and {ITERATIONS} iterations. The paper used one recording of a man and an unstated "
             f"silence threshold. Here frames more than {results.silence:g} dB below their recording's loudest are "
             f"silent. Recordings: {len(results.recordings)}. Seed: {results.seed}.",
+            *([departure] if slower else []),
             "Means are over the frames that every start could fit. Their intervals are Student's, over the means of up "
             "to 20 runs of consecutive frames. Unlike the paper, voxspan moves a start's unstable poles inside the "
-            "unit circle and keeps variances above a floor, both of which prevent failures.",
+            "unit circle and keeps variances above a floor, both of which prevent failures. Its ARMA and "
+            "AR(1) starts are its own, not the paper's software. Every frame gets the same random part of the AR(1) "
+            "start, which can leave a wide pole standing at one frequency and flatter that start's smoothness.",
             RULES,
         ],
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..._checks import Floats
-from ..claims import Claim, Verdict, above, together
+from ..claims import Claim, Verdict, best_of
 from ..estimates import Estimate
 from .fitting import AR1, ARMA, ITERATIONS, STARTS, SUBSPACE
 from .protocol import Results, over_frames
@@ -11,7 +11,8 @@ from .protocol import Results, over_frames
 RIVALS = (ARMA, AR1)
 RULES = (
     "4SID beats another start if the interval of their difference, frame by frame or trial by trial, lies wholly on "
-    "4SID's side. A claim holds if 4SID beats both others, and in part if it beats one."
+    "4SID's side. A claim holds if 4SID beats both others, and does not hold if either beats 4SID. It holds in part "
+    "if 4SID beats one and cannot be told from the other."
 )
 
 
@@ -37,13 +38,12 @@ def judge(results: Results) -> list[Claim]:
     def claim(statement: str, paper: str, lead: dict[str, Estimate], unit: str, value: Callable[[str], float]) -> Claim:
         values = ", ".join(f"{start} {value(start):.1f}" for start in (SUBSPACE, *RIVALS))
         ahead = " and ".join(f"{estimate:+.1f} on {rival}" for rival, estimate in lead.items())
-        return Claim(statement, together(map(above, lead.values())), paper, f"{unit}: {values}. 4SID's lead: {ahead}")
+        return Claim(statement, best_of(lead.values()), paper, f"{unit}: {values}. 4SID's lead: {ahead}")
 
     def mean(measure: str) -> Callable[[str], float]:
         return lambda start: over_frames(results.of(measure, start)).mean
 
     failed = ", ".join(f"{start} {results.failed(start)}" for start in (SUBSPACE, *RIVALS))
-    only_ar1_fails = results.failed(AR1) > 0 and not results.failed(SUBSPACE) and not results.failed(ARMA)
     return [
         claim(
             f"4SID gives the highest likelihood after {ITERATIONS} iterations",
@@ -78,11 +78,18 @@ def judge(results: Results) -> list[Claim]:
         ),
         Claim(
             "Only the AR(1) start fails on some frames",
-            Verdict.holds if only_ar1_fails else Verdict.fails,
+            _only_ar1_fails(results),
             "A few frames, from numerical instability",
             f"Failures in {results.measures.last.shape[1]} frames: {failed}",
         ),
     ]
+
+
+def _only_ar1_fails(results: Results) -> Verdict:
+    """Our guards prevent failures that the paper's software had, so a run without any says nothing against it."""
+    if results.failed(SUBSPACE) or results.failed(ARMA):
+        return Verdict.fails
+    return Verdict.holds if results.failed(AR1) else Verdict.inconclusive
 
 
 def _frame_leads(results: Results, measure: str, sign: int = 1) -> dict[str, Estimate]:
