@@ -48,8 +48,9 @@ def digits(
     _prepare(output)
     try:
         folder = data or experiment.fetch_fsdd(progress=progress)
-    except ConnectionError as error:
-        raise ValueError(f"{error}; get the recordings another way, and give their folder with --data") from None
+    except OSError as error:
+        way_round = "get the recordings another way, and give their folder with --data"
+        raise ValueError(f"{describe(error)}; {way_round}") from None
     loaded = experiment.load_takes(folder, takes, channel=channel, threads=threads, progress=progress)
     if data is None:
         loaded = dataclasses.replace(loaded, source=CREDIT)

@@ -54,6 +54,7 @@ def fetch_fsdd(archive: Archive = FSDD, *, progress: Progress = quietly) -> Path
 
     Raises:
         ConnectionError: The download failed, or did not hold the expected recordings. It leaves nothing behind.
+        OSError: The cache folder cannot be used.
     """
     pooch = need("pooch")
     cache = Path(os.environ.get("VOXSPAN_CACHE") or pooch.os_cache("voxspan")).expanduser()
@@ -94,10 +95,14 @@ def _checked_recordings(zipped: Path, archive: Archive) -> dict[str, bytes]:
 
 def _cause(error: BaseException) -> str:
     """Requests wraps the system's own words for a failure in several layers of its own."""
+    from http.client import IncompleteRead
+
     if (response := getattr(error, "response", None)) is not None:
         return f"the server answered {response.status_code} {response.reason}"
     while isinstance(error, OSError) or error.__class__.__module__.startswith("urllib3"):
         if (inner := error.__cause__ or error.__context__) is None:
             break
         error = inner
+    if isinstance(error, IncompleteRead):
+        return "the connection broke off before the end"
     return getattr(error, "strerror", None) or str(error)

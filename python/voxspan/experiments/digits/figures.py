@@ -72,7 +72,7 @@ def ablation(results: Results) -> "Figure":
         colour, label = kinds.get(kind, "0.6"), kind if kind in unlabelled else None
         unlabelled.discard(kind)
         axes.barh(name, rate.mean, xerr=[[rate.mean - rate.low], [rate.high - rate.mean]], color=colour, label=label)
-        axes.annotate(f"{rate.mean:.1f}", (1.07, name), xycoords=("axes fraction", "data"), ha="right", va="center")
+        axes.annotate(f"{rate.mean:.1f}", (1.01, name), xycoords=("axes fraction", "data"), va="center")
     axes.axvline(TABLE_1[SUB1].rate, color=COLOURS[1], linestyle="--", label="Sub1 in the paper")
     axes.set(xlabel=_RATE, xlim=(0, 100))
     axes.invert_yaxis()

@@ -1,9 +1,7 @@
 """Reading a folder of spoken words, by speaker and word."""
 
 import os
-import re
-import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,14 +15,11 @@ from ...audio import read_blocks, resample
 from ...recognizer import Recognizer
 from ...recordings import Failure, find_recordings
 from ..running import Progress, quietly, results_of
+from .layout import LAYOUTS, group, natural
 from .paper import RATE, TAKES
 
 MAX_SECONDS = 5
 """Of a take. Time warping costs the square of it."""
-
-_NAMED = re.compile(r"(?P<word>[^_]+)_(?P<speaker>.+)_\d+")
-_ONLY_SPEAKER = "unnamed"  # not the folder's name, since a speaker's name seeds the draws
-_LAYOUTS = "name the files DIGIT_SPEAKER_TAKE.wav, or lay them out as SPEAKER/WORD/take.wav"
 
 
 class Speaker(NamedTuple):
@@ -52,7 +47,7 @@ class Takes:
     @property
     def words(self) -> list[str]:
         """Every word that any speaker says, sorted."""
-        return sorted({word for speaker in self.speakers for word in speaker.words}, key=_natural)
+        return sorted({word for speaker in self.speakers for word in speaker.words}, key=natural)
 
     @property
     def count(self) -> int:
@@ -86,11 +81,11 @@ def load_takes(
     """
     root, most = Path(as_path(folder)), as_count(takes, "takes", least=2)
     if root.is_file():
-        raise ValueError(f"{root} is a file, but the experiment needs a folder; {_LAYOUTS}")
+        raise ValueError(f"{root} is a file, but the experiment needs a folder; {LAYOUTS}")
     recordings, failures = find_recordings([root], pair=False)
     if not recordings:
         raise failures[0].error
-    groups, notes = _group(root, [recording.audio for recording in recordings])
+    groups, notes = group(root, [recording.audio for recording in recordings])
     jobs = [partial(_read_word, paths, most, channel) for paths in groups.values()]
     by_speaker: dict[str, dict[str, list[Floats]]] = defaultdict(dict)
     for (speaker, word), read in zip(groups, results_of(jobs, "Reading", threads, progress), strict=True):
@@ -108,7 +103,7 @@ def load_takes(
         lone = (word for word, signals in words.items() if len(signals) == 1)
         notes += [f"speaker “{name}” has one take of “{word}”, so it is an example but never a test" for word in lone]
     if not speakers:
-        advice = f"some files could not be used, such as {failures[0].error}" if failures else _LAYOUTS
+        advice = f"some files could not be used, such as {failures[0].error}" if failures else LAYOUTS
         raise ValueError(f"{root} has no speaker with two words and a second take of one of them; {advice}")
     return Takes(speakers, f"the folder “{root.resolve().name}”", tuple(failures), tuple(notes))
 
@@ -116,49 +111,6 @@ def load_takes(
 def can_be_tested(words: dict[str, list[Floats]]) -> bool:
     """Whether there is a choice to make, and a take left over to make it on."""
     return len(words) > 1 and all(words.values()) and max(map(len, words.values())) > 1
-
-
-def _natural(text: str) -> tuple[list[str | int], str]:
-    """Sorts take 2 before take 10."""
-    return [int(part) if k % 2 else part for k, part in enumerate(re.split(r"([0-9]+)", text))], text
-
-
-def _group(root: Path, paths: list[Path]) -> tuple[dict[tuple[str, str], list[Path]], list[str]]:
-    """The files of each speaker and word. Files that are not laid out as most of them are get a note instead."""
-    parts = {
-        path: [unicodedata.normalize("NFC", part) for part in path.relative_to(root).with_suffix("").parts]
-        for path in paths
-    }
-    first_fields = defaultdict(set)
-    for path in paths:
-        if match := _NAMED.fullmatch(parts[path][-1]):
-            first_fields[path.parent].add(match["word"])
-
-    places: dict[Path, tuple[int, str, str]] = {}  # the depth of folders, or 0 for a name; the speaker; the word
-    for path, (*folders, stem) in parts.items():
-        match = _NAMED.fullmatch(stem)
-        if match and _tells_the_word(match, folders, len(first_fields[path.parent]) > 1):
-            places[path] = 0, match["speaker"], match["word"]
-        elif folders:
-            places[path] = len(folders), "/".join(folders[:-1]) or _ONLY_SPEAKER, folders[-1]
-    if not places:
-        raise ValueError(f"{root}: the words and speakers cannot be told from these files; {_LAYOUTS}")
-
-    usual = Counter(layout for layout, _, _ in places.values()).most_common(1)[0][0]
-    groups, notes = defaultdict(list), []
-    for path in sorted(paths, key=lambda path: _natural(str(path))):
-        if path in places and places[path][0] == usual:
-            groups[places[path][1:]].append(path)
-        else:
-            notes.append(f"{path} was passed over: it is not named or placed as the other takes are")
-    return {key: groups[key] for key in sorted(groups, key=lambda key: [*map(_natural, key)])}, notes
-
-
-def _tells_the_word(name: re.Match[str], folders: list[str], neighbours_differ: bool) -> bool:
-    """Inside a word's folder, a name such as REC_20240131_0912 is only a name."""
-    if not folders or folders[-1] == name["speaker"]:
-        return True
-    return name["word"] in list("0123456789") and (neighbours_differ or folders == [name["word"]])
 
 
 class _Word(NamedTuple):
