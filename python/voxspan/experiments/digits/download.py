@@ -4,7 +4,6 @@ import hashlib
 import os
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -55,6 +54,7 @@ def fetch_fsdd(archive: Archive = FSDD, *, progress: Progress = quietly) -> Path
 
     Raises:
         ConnectionError: The download failed, or did not hold the expected recordings. It leaves nothing behind.
+        OSError: The cache folder cannot be used.
     """
     pooch = need("pooch")
     cache = Path(os.environ.get("VOXSPAN_CACHE") or pooch.os_cache("voxspan")).expanduser()
@@ -84,10 +84,10 @@ def _checked_recordings(zipped: Path, archive: Archive) -> dict[str, bytes]:
             members = {path.rpartition("recordings/")[2]: path for path in file.namelist()}
             names = (name for take in range(len(archive.checksums)) for name in archive.names(take))
             recordings = {name: file.read(members[name]) for name in names}
-    except (zipfile.BadZipFile, zlib.error):
-        raise ValueError("what came is not an intact ZIP file") from None
     except KeyError as error:
         raise ValueError(f"the archive lacks {error.args[0]}") from None
+    except Exception as error:  # zipfile and its decompressors have no common error for damage
+        raise ValueError("what came is not an intact ZIP file") from error
     if (take := archive.first_mismatch(recordings.__getitem__)) is not None:
         raise ValueError(f"the recordings of take {take} have the wrong checksum")
     return recordings
@@ -95,10 +95,14 @@ def _checked_recordings(zipped: Path, archive: Archive) -> dict[str, bytes]:
 
 def _cause(error: BaseException) -> str:
     """Requests wraps the system's own words for a failure in several layers of its own."""
+    from http.client import IncompleteRead
+
     if (response := getattr(error, "response", None)) is not None:
         return f"the server answered {response.status_code} {response.reason}"
     while isinstance(error, OSError) or error.__class__.__module__.startswith("urllib3"):
         if (inner := error.__cause__ or error.__context__) is None:
             break
         error = inner
+    if isinstance(error, IncompleteRead):
+        return "the connection broke off before the end"
     return getattr(error, "strerror", None) or str(error)
