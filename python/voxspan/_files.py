@@ -21,13 +21,18 @@ def is_hidden(name: str) -> bool:
     return name.startswith(".") or name.lower() in _SYSTEM_FOLDERS
 
 
+def real_path(path: Path) -> Path:
+    """The absolute path without links. `Path.resolve` raises RuntimeError for a loop of them, until Python 3.13."""
+    return Path(os.path.realpath(path))
+
+
 def find_files(folder: Path, suffixes: tuple[str, ...], on_error: Callable[[OSError], None]) -> list[Path]:
     """The files at any depth with one of these suffixes in either case, sorted and without hidden ones."""
     found, visited = [], set()
     for name, children, names in os.walk(folder, onerror=on_error, followlinks=True):
         here = Path(name)
-        visited.add(here.resolve())
-        children[:] = [name for name in children if not is_hidden(name) and (here / name).resolve() not in visited]
+        visited.add(real_path(here))
+        children[:] = [name for name in children if not is_hidden(name) and real_path(here / name) not in visited]
         found += [here / name for name in names if not is_hidden(name) and name.lower().endswith(suffixes)]
     return sorted(found)
 
@@ -45,7 +50,7 @@ def naming(file: str | Path) -> Iterator[None]:
 
 def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse now an output that could not be written after a long run, or that is one of the inputs."""
-    folder = Path(os.path.realpath(path)).parent
+    folder = real_path(path).parent
     if path.is_dir() or not folder.is_dir():
         raise _system_error(errno.EISDIR if path.is_dir() else errno.ENOENT, path)
     if (path.exists() and not os.access(path, os.W_OK)) or not (_is_special(path) or os.access(folder, os.W_OK)):
@@ -65,7 +70,7 @@ def drafting(path: Path) -> Iterator[Path]:
         with _blaming(path, path):
             yield path
         return
-    target = Path(os.path.realpath(path))  # Path.resolve raises RuntimeError for a loop of links
+    target = real_path(path)
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     _drafts.add(draft)
     try:

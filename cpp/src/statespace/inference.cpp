@@ -63,8 +63,9 @@ double require_possible(double log_likelihood) {
 
 /// With exact outputs and gaps, a smoothed state can hang on variances that are mostly rounding. Smoothing in other
 /// units rounds differently, which shows that: the means must then agree to a small share of their deviations.
-void require_reproducible(StateSpaceModel model, Series y, const double* means, const Execution& execution) {
-    constexpr double unit = 0.7, share = 0.02, least_variance = 1e-10;  // the last, of the means' mean square
+void require_reproducible(StateSpaceModel model, Series y, const double* means, double unit,
+                          const Execution& execution) {
+    constexpr double share = 0.01, least_variance = 1e-10;  // the last, of the means' mean square
     const std::size_t p = model.order(), steps = y.size() / model.outputs();
     std::vector<double> other_y(y.begin(), y.end()), other(steps * p);
     for (auto* values : {&other_y, &model.initial_mean, &model.offset}) {
@@ -117,7 +118,9 @@ double smooth(const StateSpaceModel& model, Series y, const EstimateSpans& out, 
     const FilterState start = initial_state(model);
     const double log_likelihood =
         require_possible(recursions.smooth(y, start, means, !out.lag_one_covariances.empty(), writer(model, out)));
-    if (start.rounding.size() > 0 && !is_finite(y)) require_reproducible(model, y, means, execution);
+    if (start.rounding.size() > 0 && !is_finite(y)) {
+        for (const double unit : {0.7, 1.3}) require_reproducible(model, y, means, unit, execution);
+    }
     return log_likelihood;
 }
 

@@ -48,6 +48,8 @@ def main() -> None:
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _end_tidily)
     try:
+        if "" in sys.argv[1:]:  # as a path, it would stand for the whole current folder
+            raise typer.BadParameter("an argument is empty; is a shell variable unset?")
         status = app(standalone_mode=False, prog_name="voxspan")
     except typer.TyperException as error:
         complain(f"{error.format_message()} (see --help)")

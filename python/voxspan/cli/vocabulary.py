@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from .._checks import Floats, Label
-from .._files import check_writable
+from .._files import check_writable, real_path
 from ..recognizer import Recognizer
 from ..spotter import Match
 from .messages import tell
@@ -58,7 +58,7 @@ def editing(vocabulary: Path) -> Iterator[Recognizer]:
 
     Enrolments in one folder take turns here, so that none overwrites what another has just added.
     """
-    folder = os.open(Path(os.path.realpath(vocabulary)).parent, os.O_RDONLY)
+    folder = os.open(real_path(vocabulary).parent, os.O_RDONLY)
     try:
         check_writable(vocabulary)
         with suppress(OSError):  # network file systems may not lock folders

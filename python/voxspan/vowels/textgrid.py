@@ -102,7 +102,7 @@ def _body_of(data: bytes) -> str:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
         raise ValueError("it is not UTF-8 or UTF-16 text; save it again as UTF-8") from None
-    lines = re.split(r"\s*\n\s*", re.sub("\r\n?", "\n", unicodedata.normalize("NFC", text)).strip(), maxsplit=2)
+    lines = re.split(r"\n\s*", re.sub("\r\n?", "\n", unicodedata.normalize("NFC", text)).strip(), maxsplit=2)
     if not lines[0]:
         raise ValueError("the file is empty")
     if "chronological" in lines[0]:
