@@ -46,6 +46,7 @@ add_library(voxspan
     src/words/activity.cpp
     src/words/advice.cpp
     src/words/bands.cpp
+    src/words/beeps.cpp
     src/words/conditioning.cpp
     src/words/confidence.cpp
     src/words/endpoints.cpp

@@ -133,6 +133,7 @@ def test_a_bad_file_is_named_and_does_not_stop_the_rest():
         "text.wav: it is not",
     ):
         assert f"in/left/{expected}" in messages
+    assert "choose one, counted from 0, with --channel\n" in messages
     assert "in/loose.wav: its word is not known" in messages
     assert vs.Recognizer.load("words.vox").words == {"left": 1}
 
@@ -159,6 +160,9 @@ def test_a_bad_file_is_named_and_does_not_stop_the_rest():
         (["enroll", "words.vox", LEFT, "--label", "a", "--sensitivity", "nan"], 2, "not from 0 to 1"),
         (["enroll", "words.vox", "--label", "a", "--sensitivity", "1"], 1, "has no word 'a'"),
         (["enroll", "words.vox", "--microphone"], 2, "needs --label"),
+        (["enroll", "words.vox", LEFT, "--label", "a", "--takes", "2"], 2, "go with --microphone"),
+        (["enroll", "words.vox", LEFT, "--label", "a", "--seconds", "2"], 2, "go with --microphone"),
+        (["enroll", "words.vox", "", "--label", "a"], 2, "an argument is empty"),
         (["listen", "words.vox"], 2, "give one of"),
         (["listen", "words.vox", LEFT, "--rate", "8000"], 2, "describe bare PCM"),
         (["listen", "words.vox", LEFT, "--save", "words.vox"], 1, "words.vox: File exists"),

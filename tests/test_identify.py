@@ -40,6 +40,14 @@ def test_it_finds_the_order_and_the_modes(outputs, gaps, weighting):
     np.testing.assert_allclose(abs(modes.poles), 0.98, atol=0.01)
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("gaps", [0.5, 0.7])
+def test_the_order_is_found_with_most_values_missing(gaps, seed):
+    y = resonant_model(FREQUENCIES, 3, seed=seed).sample(2000, seed=seed).outputs
+    assert vs.identify(with_gaps(y, gaps, seed)).model.order == 6
+    assert vs.identify(with_gaps(np.random.default_rng(seed).standard_normal(y.shape), gaps, seed)).model.order == 1
+
+
 def test_white_noise_gets_the_least_order():
     random = np.random.default_rng(0)
     assert {vs.identify(random.standard_normal((3000, m))).model.order for m in (1, 1, 2, 5, 20)} == {1}

@@ -146,6 +146,21 @@ def test_fewer_noises_than_outputs_give_the_states_exactly(sizes):
         assert abs(smoothed.covariances).max() < 1e-6
 
 
+@kernels
+def test_exact_outputs_with_gaps_give_honest_variances_or_an_error():
+    refused = 0
+    for seed in range(60):
+        model, states, y = path_with_few_noises(6, 2, 1, 0, seed)
+        try:
+            smoothed = model.smooth(with_gaps(y[:80], 0.5, seed))
+        except ValueError:
+            refused += 1
+        else:
+            deviations = np.sqrt(smoothed.covariances.diagonal(0, 1, 2))
+            assert (abs(smoothed.means - states[:80]) < 6 * deviations + 0.02).all()
+    assert refused < 40
+
+
 def test_a_stream_keeps_exact_outputs_in_check_across_pushes_and_pickles():
     # From its first output alone, the filter would triple its error at each step.
     model = vs.StateSpaceModel([[0, 0], [1, 0]], [[1, 3], [1, 0.5]], Q=[1, 0], R=0)

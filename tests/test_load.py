@@ -126,10 +126,22 @@ def test_many_channels_in_an_unusual_order(tmp_path):
         np.testing.assert_allclose(x, gains[channel] * tone(), atol=1e-4)
 
 
-def test_flac_inside_ogg_is_refused_by_name(tmp_path):
+def test_flac_inside_ogg_is_read(tmp_path):
     encode(str(tmp_path / "a.ogg"), "flac", [tone(48000)], "ogg")
-    with pytest.raises(ValueError, match="FLAC inside Ogg"):
-        vs.load(tmp_path / "a.ogg")
+    np.testing.assert_allclose(vs.load(tmp_path / "a.ogg")[0], tone(48000), atol=1e-4)
+
+
+def test_a_video_with_eight_channels_in_an_unusual_order(tmp_path):
+    x = np.round(np.outer(tone(48000), np.arange(1, 9) / 8) * 32768).astype(np.int16)
+    with av.open(file := io.BytesIO(), "w", format="mov") as video:
+        stream = video.add_stream("pcm_s16le", rate=48000, layout="7.1(wide)")
+        frame = av.AudioFrame.from_ndarray(x.reshape(1, -1), format="s16", layout="7.1(wide)")
+        frame.sample_rate, frame.pts = 48000, 0
+        video.mux([*stream.encode(frame), *stream.encode(None)])
+    contents = bytearray(file.getvalue())
+    struct.pack_into(">II", contents, contents.rindex(b"chan") + 8, 128 << 16 | 8, 0)  # MPEG_7_1_C
+    for channel in range(8):
+        np.testing.assert_array_equal(vs.load(io.BytesIO(contents), channel=channel)[0], x[:, channel] / 32768)
 
 
 def test_a_recording_longer_than_one_block_is_whole():
@@ -199,6 +211,11 @@ def test_files_without_usable_samples_are_refused_by_name(tmp_path):
         soundfile.write(tmp_path / "a.wav", samples, 8000, subtype="FLOAT")
         with pytest.raises(ValueError, match=rf"a\.wav: .*{cause}"):
             vs.load(tmp_path / "a.wav")
+
+
+def test_an_empty_path_is_not_the_current_folder():
+    with pytest.raises(ValueError, match="path must name a file, not ''"):
+        vs.load("")
 
 
 def test_missing_files_and_folders_raise_pythons_own_errors(tmp_path):

@@ -186,7 +186,7 @@ def test_a_take_of_the_room_alone_is_not_enrolled(simulated, monkeypatch, capsys
     monkeypatch.setattr(sys, "stdin", io.StringIO("\n\n"))
     with pytest.raises(ValueError, match="ended before the last take"):
         call("enroll", "new.vox", "--microphone", "--label", "halt")
-    assert "Nothing in this take stands out" in capsys.readouterr().err
+    assert "Nothing in this take of 'halt' stands out" in capsys.readouterr().err
     assert not Path("new.vox").exists()
 
 

@@ -29,6 +29,7 @@ def test_importing_loads_no_heavy_package():
         "vs.Recognizer(8000).add(x[:8000], 0).predict([x] * 50_000, threads=threads)",
         "vs.StateSpaceModel(np.eye(300), np.ones(300), 1, 1).log_likelihood(x)",
         "vs.fit_model(np.split(x[:40_000], 4), 12, 'ar1', iterations=10**6, tolerance=0, threads=threads)",
+        "[vs.identify(x.reshape(-1, 64), 20, 16) for _ in range(1000)]",
         "vs.fit_frames(x.reshape(-1, 250), 32, iterations=1000, threads=threads)",
     ],
 )
@@ -41,6 +42,28 @@ threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
 {call}
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60).returncode == -signal.SIGINT
+
+
+def test_a_process_goes_on_forks_and_exits_after_ctrl_c_in_a_factorisation():
+    script = """
+import os, signal, numpy as np, voxspan as vs
+model = vs.StateSpaceModel(np.random.default_rng(0).standard_normal((400, 400)), np.ones(400), 1, 1)
+poles = model.modes().poles
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+def interrupt():
+    signal.setitimer(signal.ITIMER_REAL, 0.02)
+    try:
+        while True:
+            model.modes()
+    except KeyboardInterrupt:
+        pass
+interrupt()
+if os.fork() == 0:
+    os._exit(not np.allclose(model.modes().poles, poles))
+assert os.wait()[1] == 0
+interrupt()
+"""
+    assert subprocess.run([sys.executable, "-c", script], timeout=120).returncode == 0
 
 
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")

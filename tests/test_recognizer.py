@@ -100,6 +100,23 @@ def test_phrases_that_share_a_word_are_told_apart(pause):
     assert recognizer.predict([say(phrase, style) for style in ("slow", "fast") for phrase in phrases]) == 2 * phrases
 
 
+@pytest.mark.parametrize("frequency", [440, 1000, 2000, 3100])
+@pytest.mark.parametrize(("seconds", "gain", "pause"), [(0.1, 3, 0.3), (0.3, 1, 0.05), (0.6, 3, 0.3)])
+def test_a_recorders_beep_in_the_examples_is_not_the_word(frequency, seconds, gain, pause):
+    def after_beep(x):
+        beep = gain * abs(x).max() * np.sin(2 * np.pi * frequency * np.arange(8000 * seconds) / 8000)
+        return with_noise(np.r_[beep, np.zeros(int(8000 * pause)), x], 45, pad=2000)
+
+    recognizer = vs.Recognizer(8000).fit([after_beep(spoken(word)) for word in WORD_NAMES], WORD_NAMES)
+    assert [recognizer.recognize(spoken(word, "slow")).label for word in WORD_NAMES] == list(WORD_NAMES)
+
+
+def test_a_beep_between_pauses_can_be_a_word():
+    beeps = [with_noise(np.sin(w * np.arange(3000)), 30, pad=4000) for w in (0.5, 1, 2)]
+    recognizer = vs.Recognizer(8000).fit(beeps, [0, 1, 2])
+    assert recognizer.predict([with_noise(np.sin(w * np.arange(2500)), 30, pad=999) for w in (2, 0.5, 1)]) == [2, 0, 1]
+
+
 def test_steady_sounds_can_be_words():
     def hum(frequency, seconds):
         return with_noise(np.sin(2 * np.pi * frequency * np.arange(8000 * seconds) / 8000), 40, seed=frequency)

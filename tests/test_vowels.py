@@ -324,8 +324,16 @@ def test_a_distant_frame_does_not_speak_for_a_vowel():
 
 
 def test_labels_that_a_spreadsheet_would_run_or_convert_stay_text():
-    labels = ["=1+1", "@", "+x", "-", "3:", "a:"]
+    kept = ["a:", "7", "10", "AH1", "a;b", "2a"]
+    marked = ["=1+1", "@", "+x", "-", "3:", "007", "1e3", "1.50", "1-2", "1234567890123456"]
+    labels = [*kept, *marked, "a;=1+1", 'a;"@b', "a\t=b"]
     write_grid("in/a.TextGrid", {"phones": labels})
     vs.save_csv(vs.measure_vowels("in/a.wav", vowels=labels), "a.csv")
     with Path("a.csv").open(encoding="utf-8-sig") as file:
-        assert [row["label"] for row in csv.DictReader(file)] == ["'=1+1", "'@", "'+x", "'-", "'3:", "a:"]
+        assert [row["label"] for row in csv.DictReader(file)] == [
+            *kept,
+            *(f"'{label}" for label in marked),
+            "a;'=1+1",
+            "a;'\"@b",
+            "a\t'=b",
+        ]

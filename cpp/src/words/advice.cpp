@@ -48,7 +48,7 @@ std::vector<Advice> Recognizer::advice(const Execution& execution) const {
         const auto note = [&](Advice::Kind kind, std::optional<Label> other = {}) {
             found[k].push_back({kind, k, *example.take.label, std::move(other)});
         };
-        Utterance utterance = front_end_->analyse(example.take.samples(), inner);
+        Utterance utterance = front_end_->analyse_example(example.take.samples(), inner);
         if (is_clipped(example.take, sample_rate())) note(Advice::Kind::clipped);
         if (is_steady(utterance)) {
             note(Advice::Kind::steady);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "signal/checks.hpp"
+#include "words/beeps.hpp"
 #include "words/endpoints.hpp"
 
 namespace voxspan {
@@ -43,11 +44,20 @@ void FrontEnd::check(Signal x, Name name) const {
     check_signal(x, name, std::size_t(std::ceil(Recognizer::min_seconds * double(sample_rate_))));
 }
 
+Utterance FrontEnd::analyse_example(Signal x, const Execution& execution) const {
+    const ConditionedSignal whole = condition_(x, execution);
+    if (const std::optional<ConditionedSignal> rest = without_beeps(whole)) {
+        Utterance utterance = voxspan::analyse(*rest, execution);
+        if (!is_steady(utterance)) return utterance;
+    }
+    return voxspan::analyse(whole, execution);
+}
+
 // The stored samples are what is analysed, so a loaded vocabulary behaves exactly as the saved one did.
 std::shared_ptr<const Example> FrontEnd::prepare(Take take, Name name, const Execution& execution) const {
     const std::vector<double> x = take.samples();
     check_samples(x, name);
-    const Utterance utterance = analyse(x, execution);
+    const Utterance utterance = analyse_example(x, execution);
     Example example{std::move(take), cut_out_word(utterance), {}, utterance.silent};
     example.sketch.halve(example.word);
     return std::make_shared<const Example>(std::move(example));

@@ -32,6 +32,9 @@ public:
         return voxspan::analyse(condition_(x, execution), execution);
     }
 
+    /// As `analyse`, but without a recorder's beeps, unless they are all that stands out. Its times mean nothing.
+    Utterance analyse_example(Signal x, const Execution& execution) const;
+
     /// Analyses a stored take without judging it: what one release accepted, every later one must open.
     std::shared_ptr<const Example> prepare(Take take, Name name, const Execution& execution) const;
 
