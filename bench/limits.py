@@ -18,21 +18,25 @@ from voxspan.vowels.textgrid import read_textgrid
 
 
 def noise(*shape: int) -> np.ndarray:
+    """Seeded white noise."""
     return np.random.default_rng(0).standard_normal(shape)
 
 
 def words(count: int) -> vs.Recognizer:
+    """A recognizer with this many of the bundled takes, each a word of its own."""
     takes = [vs.load(path, 16000)[0] for path in sorted(WORDS.glob("*/*/*.flac"))]
     return vs.Recognizer(16000).fit([takes[k % len(takes)] for k in range(count)], range(count), threads=1)
 
 
 def full_vocabulary() -> None:
+    """Enrol, save and load just under 1 GiB."""
     with tempfile.TemporaryDirectory() as folder:
         vs.Recognizer(16000).fit([noise(150_000)] * 1780, range(1780), threads=1).save(Path(folder, "a.vox"))
         vs.Recognizer.load(Path(folder, "a.vox"))
 
 
 def textgrid(count: int) -> None:
+    """Write and read a short-form TextGrid with this many intervals."""
     head = f'File type = "ooTextFile"\n"TextGrid"\n0\n{count}\n<exists>\n1\n"IntervalTier"\n"a"\n0\n{count}\n{count}\n'
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "a.TextGrid")).write_text(head + "".join(f'{k}\n{k + 1}\n"a"\n' for k in range(count)))
@@ -58,6 +62,7 @@ CASES: dict[str, Callable[[], object]] = {
 
 
 def measure(name: str) -> None:
+    """Print the processor time and peak memory of one case."""
     start = time.process_time()
     CASES[name]()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

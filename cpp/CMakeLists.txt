@@ -53,6 +53,7 @@ add_library(voxspan
     src/words/features.cpp
     src/words/front_end.cpp
     src/words/matcher.cpp
+    src/words/phrases.cpp
     src/words/recent_past.cpp
     src/words/recognizer.cpp
     src/words/search.cpp

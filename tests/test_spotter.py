@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -120,3 +121,20 @@ assert peak() - before < 2e6
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize(("word", "rest", "other"), [("left", "forward", "stop"), ("stop", "right", "faster")])
+def test_a_phrase_is_told_from_the_word_that_it_begins_with(word, rest, other):
+    def say(text, style=None):
+        return with_noise(np.concatenate([spoken(part, style) for part in text.split()]), 35, pad=16000)
+
+    phrase = f"{word} {rest}"
+    spotter = vs.Recognizer(8000).fit([say(word), say(phrase)], [word, phrase]).spotter()
+    for text, expected in [(word, word), (phrase, phrase), (f"{word} {other}", word)]:
+        x, events = say(text, "slow"), []
+        for at in range(0, len(x), 800):
+            spotter = pickle.loads(pickle.dumps(spotter))
+            events += [(event, (at + 800) / 8000) for event in spotter.push(x[at : at + 800])]
+        ((event, reported),) = events
+        assert (event.label, spotter.flush()) == (expected, [])
+        assert text != expected or reported < event.end + 0.4

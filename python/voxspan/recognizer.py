@@ -115,7 +115,7 @@ class Recognizer(Estimator):
         """Enrol a sound that must not be taken for a word, such as a similar word. It raises as `fit` does.
 
         Whatever is nearer to it than to any word is unknown to `recognize`, and gives no event in a spotter.
-        A spotter cannot wait for long, so it may still report a word with which the counter-example begins.
+        A spotter may still report a word with which the counter-example begins, if a pause follows that word.
         """
         x = as_signal(signal, "signal")
         with self._changing():
