@@ -77,7 +77,7 @@ public:
 private:
     static constexpr size_t lanes = lane_count<Floats>;
     static constexpr size_t features = Matching::feature_rows - 1;
-    static constexpr size_t block = 8;  // query frames whose costs are found together
+    static constexpr size_t block = 6;  // query frames whose costs are found together
     static constexpr float unreachable = 1e30f;
 
     float entry_rate(size_t t) const { return t == 0 && !query_.windowed ? truncation_rate : omission_rate; }
@@ -104,24 +104,34 @@ private:
     void measure_block(size_t first) {
         const float* q = query_.features.entries + first;
         const size_t q_stride = query_.features.stride;
+        const float* weights = query_.weights + first;
         float q_squared[block], background[block];
         for (size_t i = 0; i < block; ++i) {
             q_squared[i] = q[features * q_stride + i] + jitter;
             background[i] =
                 min(background_bias * __builtin_sqrtf(q_squared[i]), query_.windowed ? other_speech : unreachable);
         }
-        for (size_t s = 0; s < width_; s += lanes) {
-            Sums<Floats, block> products;
+        // A tile of `block` query frames by two vectors of example frames fills the registers, and halves the loads.
+        const size_t e_stride = example_.stride, width = width_;
+        in_blocks<2>(width / lanes, [&](auto vectors, size_t vector) {
+            const float* e = example_.entries + vector * lanes;
+            Sums<Floats, block * vectors> products;
             for (size_t k = 0; k < features; ++k) {
-                const Floats e = load<Floats>(example_.entries + k * example_.stride + s);
-                for (size_t i = 0; i < block; ++i) products[i] += q[k * q_stride + i] * e;
+                Floats along[vectors];
+                for (size_t j = 0; j < vectors; ++j) along[j] = load<Floats>(e + k * e_stride + j * lanes);
+                unrolled<block>([&](size_t i) {
+                    for (size_t j = 0; j < vectors; ++j) products[j * block + i] += q[k * q_stride + i] * along[j];
+                });
             }
-            const Floats e_squared = load<Floats>(example_.entries + features * example_.stride + s);
-            for (size_t i = 0; i < block; ++i) {
-                const Floats distance = sqrt(q_squared[i] + e_squared - 2 * products[i]);
-                store(&costs_[i * width_ + s], query_.weights[first + i] * (distance - background[i]));
-            }
-        }
+            float* costs = costs_ + vector * lanes;
+            unrolled<vectors>([&](size_t j) {
+                const Floats e_squared = load<Floats>(e + features * e_stride + j * lanes);
+                unrolled<block>([&](size_t i) {
+                    const Floats distance = sqrt(q_squared[i] + e_squared - 2 * products[j * block + i]);
+                    store(costs + i * width + j * lanes, weights[i] * (distance - background[i]));
+                });
+            });
+        });
     }
 
     /// Computes A(t, .), and returns the cost of ending the word there.

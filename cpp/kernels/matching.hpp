@@ -27,7 +27,7 @@ struct Matching {
     /// `align`. To trace a path, `align` needs one more row for each query frame.
     static constexpr std::size_t padding = 2 * max_lanes<float>;
     static constexpr std::size_t embed_rows = cepstra;
-    static constexpr std::size_t align_rows = 12;
+    static constexpr std::size_t align_rows = 10;
 
     /// How a spectrum S is heard: as log((gain S + added) / background) in each band, so the background is at zero.
     struct Hearing {

@@ -36,33 +36,44 @@ public:
 private:
     static constexpr size_t lags = Resonances::max_order + 1;
 
+    /// Bins k and edge - k have the same cosines at even lags and opposite ones at odd lags, so they share their sums.
+    size_t pairs() const { return model_.edge / 2 + 1; }
+
     /// With the model's spectrum S = variance / |A|^2 and the gain H = S / (S + N): E|s|^2 = H^2 |y|^2 + H N.
     void expect() {
         Doubles series[lags];  // |A|^2 as a cosine series
         for (size_t lag = 0; lag < lags; ++lag) series[lag] = (lag ? 2 : 1) * dot(a_, a_ + lag, lags - lag);
-        in_blocks<4>(model_.edge + 1, [&](auto count, size_t first) {
-            Sums<Doubles, count> response;
-            for (size_t lag = 0; lag < lags; ++lag) {
-                for (size_t k = 0; k < count; ++k)
-                    response[k] += model_.cosines[(first + k) * lags + lag] * series[lag];
-            }
-            for (size_t k = first; k < first + count; ++k) {
-                const Doubles gain = variance_ / (variance_ + noise[k] * abs(response[k - first]));
-                speech_[k] = gain * (gain * observed[k] + noise[k]);
-            }
+        const auto filter = [&](size_t k, Doubles response) {
+            const Doubles gain = variance_ / (variance_ + noise[k] * abs(response));
+            speech_[k] = gain * (gain * observed[k] + noise[k]);
+        };
+        in_blocks<4>(pairs(), [&](auto count, size_t first) {
+            Sums<Doubles, count> even, odd;
+            unrolled<lags>([&](auto lag) {
+                auto& sums = lag % 2 ? odd : even;
+                for (size_t k = 0; k < count; ++k) sums[k] += model_.cosines[(first + k) * lags + lag] * series[lag];
+            });
+            unrolled<count>([&](size_t k) {
+                filter(first + k, even[k] + odd[k]);
+                filter(model_.edge - first - k, even[k] - odd[k]);
+            });
         });
     }
 
     void maximize() {
+        const size_t edge = model_.edge;
         speech_[0] /= 2;  // the trapezoid rule
-        speech_[model_.edge] /= 2;
+        speech_[edge] /= 2;
+        if (edge % 2 == 0) speech_[edge / 2] /= 2;  // it is its own partner
         Doubles r[lags];
-        in_blocks<8>(model_.order + 1, [&](auto count, size_t first) {
+        unrolled<2>([&](auto parity) {
+            constexpr size_t count = (lags + 1 - parity) / 2;
             Sums<Doubles, count> sums;
-            for (size_t k = 0; k <= model_.edge; ++k) {
-                for (size_t i = 0; i < count; ++i) sums[i] += model_.cosines[k * lags + first + i] * speech_[k];
+            for (size_t k = 0; k < pairs(); ++k) {
+                const Doubles folded = parity ? speech_[k] - speech_[edge - k] : speech_[k] + speech_[edge - k];
+                for (size_t i = 0; i < count; ++i) sums[i] += model_.cosines[k * lags + 2 * i + parity] * folded;
             }
-            for (size_t i = 0; i < count; ++i) r[first + i] = sums[i] / double(model_.edge);
+            for (size_t i = 0; i < count; ++i) r[2 * i + parity] = sums[i] / double(edge);
         });
         levinson(r);
     }

@@ -7,6 +7,21 @@
 namespace voxspan::kernels::VOXSPAN_ISA {
 namespace {
 
+/// A(z) at `Count` points. Dividing A by the real quadratic with the roots z and conj(z) takes half the work of
+/// Horner's rule: b_j = a_j + 2 re(z) b_(j-1) - |z|^2 b_(j-2), and A(z) = b_p - conj(z) b_(p-1).
+template <size_t Count>
+void evaluate(const Doubles* a, size_t order, const Complex* z, Complex* values) {
+    Sums<Doubles, Count> b, before;
+    for (size_t j = 0; j <= order; ++j) {
+        for (size_t k = 0; k < Count; ++k) {
+            const Doubles next = (a[j] - z[k].norm() * before[k]) + 2 * z[k].re * b[k];
+            before[k] = b[k];
+            b[k] = next;
+        }
+    }
+    for (size_t k = 0; k < Count; ++k) values[k] = {b[k] - z[k].re * before[k], z[k].im * before[k]};
+}
+
 /// All roots of z^p + a_1 z^(p-1) + ... + a_p by the Durand-Kerner iteration,
 ///     z_i <- z_i - A(z_i) / product over j != i of (z_i - z_j).
 /// They start spread round a circle, as a vocal tract's poles are, and off the real axis's symmetry.
@@ -19,13 +34,14 @@ void find_roots(const Doubles* a, size_t order, Complex* z) {
     }
     for (size_t iteration = 0; iteration < 60; ++iteration) {
         Doubles largest_step{};
+        Complex values[Resonances::max_order];
+        in_blocks<3>(order, [&](auto count, size_t first) { evaluate<count>(a, order, z + first, values + first); });
         for (size_t i = 0; i < order; ++i) {
-            Complex value{a[0], Doubles{}}, product = value;
-            for (size_t j = 0; j < order; ++j) {
-                value = value * z[i] + Complex{a[j + 1], Doubles{}};
-                if (j != i) product = product * (z[i] - z[j]);
-            }
-            const Complex step = value * product.conjugate() * (1 / (product.norm() + 1e-300));
+            // The root that has just moved comes last, so that the product need not wait for it.
+            Complex product{a[0], Doubles{}};
+            for (size_t j = i + 1; j < order; ++j) product = product * (z[i] - z[j]);
+            for (size_t j = 0; j < i; ++j) product = product * (z[i] - z[j]);
+            const Complex step = values[i] * product.conjugate() * (1 / (product.norm() + 1e-300));
             z[i] = z[i] - step;
             largest_step = max(largest_step, step.norm());
         }
