@@ -5,7 +5,7 @@ DATA ?= $(wildcard ../shared/data)
 CPP_SOURCES := $(shell find cpp src -name '*.cpp' -o -name '*.hpp' -o -name '*.[ch]')
 BUILD_INPUTS := $(filter-out cpp/tests/% cpp/examples/%,$(CPP_SOURCES)) src/_lapack.pyx pyproject.toml CMakeLists.txt cpp/CMakeLists.txt src/CMakeLists.txt
 
-.PHONY: demo test test-cpp bench lint format packaging clean
+.PHONY: demo test test-cpp bench docs lint format packaging clean
 
 demo: .venv/built
 	$(BIN)/voxspan demo
@@ -20,6 +20,9 @@ test-cpp:
 # DATA is a folder of recordings, laid out as docs/performance.md says. Without one, synthetic speech is timed.
 bench: .venv/built .venv/group-bench
 	$(BIN)/python bench $(if $(DATA),--data "$(DATA)")
+
+docs: .venv/built
+	$(BIN)/python tools/make_api_reference.py
 
 lint: .venv/built .venv/group-lint
 	$(BIN)/ruff check

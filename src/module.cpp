@@ -35,8 +35,10 @@ PYBIND11_MODULE(_core, module) {
     module.doc() = "The C++ core. The voxspan package is its public face.";
     pybind11::register_local_exception_translator(translate_file_error);
     pthread_atfork(nullptr, nullptr, [] { ++voxspan::glue::fork_depth; });
-    module.def("instruction_set", voxspan::instruction_set);
-    module.def("instruction_sets", voxspan::instruction_sets);
+    module.def("instruction_set", voxspan::instruction_set,
+               "The instruction set in use: the widest, or the one that VOXSPAN_SIMD names.");
+    module.def("instruction_sets", voxspan::instruction_sets,
+               "The instruction sets that this build and this processor both have, narrowest first.");
     module.def("usable_cores", voxspan::usable_cores);
     voxspan::glue::bind_denoise(module);
     voxspan::glue::bind_experiments(module);

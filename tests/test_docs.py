@@ -1,9 +1,11 @@
 import re
+import runpy
 from pathlib import Path
 
 import pytest
 import soundfile
 
+import voxspan as vs
 from signals import spoken
 
 ROOT = Path(__file__).parents[1]
@@ -29,3 +31,9 @@ def test_examples_run_and_print_what_their_comments_say(page, tmp_path, monkeypa
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_is_up_to_date_and_has_every_public_name():
+    page = runpy.run_path(str(ROOT / "tools" / "make_api_reference.py"))["page"]()
+    assert (ROOT / "docs" / "api.md").read_text(encoding="utf-8") == page, "run `make docs`"
+    assert [name for name in vs.__all__ if f"### `{name}`" not in page] == []
