@@ -82,7 +82,9 @@ def _encoding_for(suffix: str, source: Encoding) -> Encoding:
     else:
         choices = (*_SUBTYPES.get(source.subtype, ()), "PCM_16")
         subtype = next(name for name in choices if soundfile.check_format(container, name))
-    endian = source.endian if (container, subtype) == (source.format, source.subtype) else "FILE"
+    same = (container, subtype) == (source.format, source.subtype)
+    # libsndfile reads some byte orders that it does not write, such as big-endian WAVEX.
+    endian = source.endian if same and soundfile.check_format(container, subtype, source.endian) else "FILE"
     return Encoding(source.rate, subtype, container, endian, source.tags)
 
 

@@ -101,7 +101,7 @@ public:
 
 private:
     static constexpr size_t periods = Ripples::periods;
-    // No fit exceeds the root of `bins` before its help, which keeps the odds in range.
+    // Before its help no fit exceeds the norm of a ripple, 8.1. So the exponent of the odds lies between -79 and 59.
     static constexpr float own_weight = 2.2f;
     static constexpr float nearby_weight = 3.4f;
     static constexpr float unvoiced_bias = 10.0f;

@@ -25,6 +25,7 @@ Channel::Channel(const Layout& layout, NoiseTracker tracker)
     : held_(lag * layout.hop()),
       tracker_(std::move(tracker)),
       input_(held_),
+      centred_(held_),
       overlap_(layout.length() - layout.hop()),
       whitened_(context_rows * layout.transform().row) {}
 
@@ -36,17 +37,26 @@ void Channel::append(const double* x, std::size_t count, std::size_t stride) {
 
 Signal Channel::advance(const Layout& layout, std::size_t hops, std::size_t heard, float strength,
                         const Execution& execution) {
+    centre(layout.hop(), hops, heard);
     whiten(layout, hops, heard, execution);
     subtract_noise(layout, hops, strength, execution);
     input_.erase(input_.begin(), input_.begin() + hops * layout.hop());
+    centred_.erase(centred_.begin(), centred_.begin() + hops * layout.hop());
     whitened_.erase(whitened_.begin(), whitened_.begin() + hops * layout.transform().row);
     return Signal(finished_).slice(0, hops * layout.hop());
 }
 
 void Channel::visit(Archive& archive) {
     const std::size_t overlap = overlap_.size(), whitened = whitened_.size();
-    archive(tracker_, input_, overlap_, whitened_);
-    archive.expect(input_.size() >= held_ && overlap_.size() == overlap && whitened_.size() == whitened);
+    archive(offset_, tracker_, input_, centred_, overlap_, whitened_);
+    archive.expect(input_.size() >= held_ && centred_.size() == held_ && overlap_.size() == overlap && whitened_.size() == whitened);
+}
+
+void Channel::centre(std::size_t hop, std::size_t hops, std::size_t heard) {
+    centred_.resize(held_ + hops * hop);
+    const Signal fresh = Signal(input_).slice(held_, std::min(hops * hop, heard));
+    for (std::size_t first = 0; first < fresh.size(); first += hop)
+        offset_.subtract(fresh.slice(first, hop), &centred_[held_ + first]);
 }
 
 /// The tracker must see the frames in order; meanwhile other threads transform the next ones.
@@ -58,11 +68,11 @@ void Channel::whiten(const Layout& layout, std::size_t hops, std::size_t heard, 
         const std::size_t first = index * piece, count = std::min(piece, hops - first);
         const auto powers = uninitialised<double>(count * row);
         std::array<float, piece> voicing{};
-        dispatch<Denoising>().analyse(layout.frames(input_, newest + first, count), transform, powers.get(),
+        dispatch<Denoising>().analyse(layout.frames(centred_, newest + first, count), transform, powers.get(),
                                       voicing.data());
         return [&layout, this, row, heard, first, count, powers, voicing] {
             for (std::size_t t = 0; t < count; ++t) {
-                tracker_.push(layout, &powers[t * row], voicing[t], first + t < heard,
+                tracker_.push(layout, &powers[t * row], voicing[t], (first + t) * layout.hop() <= heard,
                               &whitened_[(context_rows + first + t) * row]);
             }
         };
@@ -77,7 +87,7 @@ void Channel::subtract_noise(const Layout& layout, std::size_t hops, float stren
     parallel_for_ordered(pieces(hops, piece), execution, [&](std::size_t index, const Execution&) {
         const std::size_t first = index * piece, count = std::min(piece, hops - first);
         const auto removed = uninitialised<double>(count * length);
-        dispatch<Denoising>().separate(layout.frames(input_, first, count), &whitened_[first * transform.row],
+        dispatch<Denoising>().separate(layout.frames(centred_, first, count), &whitened_[first * transform.row],
                                        transform, strength, removed.get());
         return [this, hop, length, first, count, removed] {
             const double* earlier = overlap_.data();

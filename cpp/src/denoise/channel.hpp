@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "denoise/noise_tracker.hpp"
+#include "denoise/offset.hpp"
 
 namespace voxspan::denoising {
 
@@ -22,7 +23,7 @@ public:
     void append(const double* x, std::size_t count, std::size_t stride);
 
     /// Works through `hops` hops that were appended, and returns as many finished ones. They last until the next call.
-    /// @param heard  how many of the hops belong to the signal, and not to the silence after it
+    /// @param heard  how many of their samples belong to the signal, and not to the silence after it
     Signal advance(const Layout& layout, std::size_t hops, std::size_t heard, float strength,
                    const Execution& execution);
 
@@ -32,12 +33,15 @@ public:
     void visit(Archive& archive);
 
 private:
+    void centre(std::size_t hop, std::size_t hops, std::size_t heard);
     void whiten(const Layout& layout, std::size_t hops, std::size_t heard, const Execution& execution);
     void subtract_noise(const Layout& layout, std::size_t hops, float strength, const Execution& execution);
 
     std::size_t held_;  // samples in `lag` hops
+    Offset offset_;
     NoiseTracker tracker_;
     std::vector<double> input_;     // from the first sample that is not finished
+    std::vector<double> centred_;   // its whole hops, less the offset
     std::vector<double> overlap_;   // what earlier frames take from those samples
     std::vector<float> whitened_;   // the frames before and in the next frame's context, a row each
     std::vector<double> finished_;  // holds the result of `advance`

@@ -3,6 +3,7 @@
 #include "denoise/channel.hpp"
 #include "platform/parallel.hpp"
 #include "signal/checks.hpp"
+#include "signal/sums.hpp"
 #include "voxspan/denoise.hpp"
 #include "voxspan/resample.hpp"
 
@@ -51,6 +52,8 @@ public:
         std::vector<double> sample(options.noise.size() / options.channels);
         for (std::size_t c = 0; c < options.channels; ++c) {
             for (std::size_t i = 0; i < sample.size(); ++i) sample[i] = options.noise[i * options.channels + c];
+            const double offset = sum_of(sample.size(), [&](std::size_t i) { return sample[i]; }) / double(sample.size());
+            for (double& value : sample) value -= offset;
             starts_.emplace_back(layout_, sample, execution);
         }
         reset();
@@ -77,7 +80,7 @@ public:
     /// Silence pushes the last samples through.
     void flush(std::vector<double>& output) {
         const std::vector<double> silence(latency() * channels_.size());
-        take(silence, 1, output, {1, {}});
+        take(silence, channels_[0].waiting(), output, {1, {}});
         reset();
     }
 

@@ -28,6 +28,9 @@ constexpr double stretch_length = 48.0;
 constexpr double full_share = 0.64;
 /// With this much evidence, half of that is believed. Speech that starts at once is thus left alone.
 constexpr double half_trust = 2.5;
+/// Once a background has been heard this well, digital silence is a dropout or an edit, and the noise will be back.
+/// Until then it is the background of clean speech.
+constexpr double settled_evidence = 10.0;
 
 /// A drone stays within `drone_range` of the quietest recent level for `drone_frames`.
 constexpr double drone_range = 1.4;
@@ -69,7 +72,8 @@ NoiseTracker::NoiseTracker(const Layout& layout, Signal sample, const Execution&
 void NoiseTracker::push(const Layout& layout, const double* power, float voicing, bool heard, float* whitened) {
     ++frames_;
     std::copy_n(power, row_, power_of(0));
-    if (sounding_ > 0 || mean_of_lowest_band(power) > 0) ++sounding_;
+    const bool silent = mean_of_lowest_band(power) == 0;
+    sounding_ = silent && (sounding_ == 0 || best_evidence_ > settled_evidence) ? 0 : sounding_ + 1;
     if (heard && sounding_ > partial_frames) learn(layout, voicing);
 
     const double trust = 1 / (1 + square(square(float(half_trust / (best_evidence_ + 0.01)))));

@@ -39,7 +39,7 @@ private:
     std::vector<double> noise_;   // the arrays of Denoising::Noise, one after another
     std::vector<double> recent_;  // the powers of the last delay + 1 frames, as a ring
     std::size_t frames_ = 0;
-    std::size_t sounding_ = 0;  // frames since the first that was not digital silence
+    std::size_t sounding_ = 0;  // frames since the last digital silence that was passed over
     std::size_t learnt_ = 0;    // frames that the estimate has taken
     std::array<float, 4> voicings_{};
     double stretch_ = 0;             // unvoiced frames in the stretch that Noise::least covers
