@@ -10,7 +10,7 @@ namespace voxspan::denoising {
 namespace {
 
 /// Frames for one task. With their context they fill whole vectors, and their tables fit the second-level cache.
-constexpr std::size_t piece = 48;
+constexpr std::size_t piece_hops = 48;
 constexpr std::size_t context_rows = 2 * Denoising::context;
 
 /// Memory that a kernel fills and a follow-up reads.
@@ -35,21 +35,35 @@ void Channel::append(const double* x, std::size_t count, std::size_t stride) {
     for (std::size_t i = 0; i < count; ++i) input_[before + i] = x[i * stride];
 }
 
-Signal Channel::advance(const Layout& layout, std::size_t hops, std::size_t heard, float strength,
-                        const Execution& execution) {
-    centre(layout.hop(), hops, heard);
-    whiten(layout, hops, heard, execution);
-    subtract_noise(layout, hops, strength, execution);
-    input_.erase(input_.begin(), input_.begin() + hops * layout.hop());
-    centred_.erase(centred_.begin(), centred_.begin() + hops * layout.hop());
-    whitened_.erase(whitened_.begin(), whitened_.begin() + hops * layout.transform().row);
-    return Signal(finished_).slice(0, hops * layout.hop());
+/// The tracker and the overlap must see the pieces in order, and the rest may run at once. So a task analyses one piece
+/// and separates an earlier one. Each thread holds one task, so the piece `threads` before it has been whitened.
+void Channel::advance(const Layout& layout, std::size_t hops, std::size_t heard, float strength, const Sink& sink,
+                      const Execution& execution) {
+    const std::size_t hop = layout.hop(), row = layout.transform().row, count = pieces(hops, piece_hops);
+    const std::size_t threads = count < 2 ? 1 : std::min(count, execution.threads ? execution.threads : usable_cores());
+    const auto piece = [&](std::size_t index) {
+        return Piece{index * piece_hops, std::min(piece_hops, hops - index * piece_hops)};
+    };
+    centre(hop, hops, heard);
+    whitened_.resize((context_rows + hops) * row);
+    parallel_for_ordered(count + threads, {threads, execution.checkpoint}, [&](std::size_t index, const Execution&) {
+        FollowUp whiten = index < count ? analyse(layout, piece(index), heard) : [] {};
+        FollowUp subtract = index >= threads ? separate(layout, piece(index - threads), strength, sink) : [] {};
+        return [whiten = std::move(whiten), subtract = std::move(subtract)] {
+            whiten();
+            subtract();
+        };
+    });
+    input_.erase(input_.begin(), input_.begin() + hops * hop);
+    centred_.erase(centred_.begin(), centred_.begin() + hops * hop);
+    whitened_.erase(whitened_.begin(), whitened_.begin() + hops * row);
 }
 
 void Channel::visit(Archive& archive) {
     const std::size_t overlap = overlap_.size(), whitened = whitened_.size();
     archive(offset_, tracker_, input_, centred_, overlap_, whitened_);
-    archive.expect(input_.size() >= held_ && centred_.size() == held_ && overlap_.size() == overlap && whitened_.size() == whitened);
+    archive.expect(input_.size() >= held_ && centred_.size() == held_ && overlap_.size() == overlap &&
+                   whitened_.size() == whitened);
 }
 
 void Channel::centre(std::size_t hop, std::size_t hops, std::size_t heard) {
@@ -59,48 +73,43 @@ void Channel::centre(std::size_t hop, std::size_t hops, std::size_t heard) {
         offset_.subtract(fresh.slice(first, hop), &centred_[held_ + first]);
 }
 
-/// The tracker must see the frames in order; meanwhile other threads transform the next ones.
-void Channel::whiten(const Layout& layout, std::size_t hops, std::size_t heard, const Execution& execution) {
+/// Transforms the frames that a piece completes. The follow-up has the tracker whiten them.
+Channel::FollowUp Channel::analyse(const Layout& layout, Piece piece, std::size_t heard) {
     const Denoising::Transform transform = layout.transform();
     const std::size_t row = transform.row, newest = lag + 1 - Denoising::hops_a_frame;
-    whitened_.resize((context_rows + hops) * row);
-    parallel_for_ordered(pieces(hops, piece), execution, [&](std::size_t index, const Execution&) {
-        const std::size_t first = index * piece, count = std::min(piece, hops - first);
-        const auto powers = uninitialised<double>(count * row);
-        std::array<float, piece> voicing{};
-        dispatch<Denoising>().analyse(layout.frames(centred_, newest + first, count), transform, powers.get(),
-                                      voicing.data());
-        return [&layout, this, row, heard, first, count, powers, voicing] {
-            for (std::size_t t = 0; t < count; ++t) {
-                tracker_.push(layout, &powers[t * row], voicing[t], (first + t) * layout.hop() <= heard,
-                              &whitened_[(context_rows + first + t) * row]);
-            }
-        };
-    });
+    const auto powers = uninitialised<double>(piece.count * row);
+    std::array<float, piece_hops> voicing{};
+    dispatch<Denoising>().analyse(layout.frames(centred_, newest + piece.first, piece.count), transform, powers.get(),
+                                  voicing.data());
+    return [this, &layout, piece, heard, row, powers, voicing] {
+        for (std::size_t t = 0; t < piece.count; ++t) {
+            const std::size_t frame = piece.first + t;
+            tracker_.push(layout, &powers[t * row], voicing[t], frame * layout.hop() <= heard,
+                          &whitened_[(context_rows + frame) * row]);
+        }
+    };
 }
 
-/// Frames are added in order, so that neither chunks nor threads change the rounding.
-void Channel::subtract_noise(const Layout& layout, std::size_t hops, float strength, const Execution& execution) {
+/// Finds the noise in a piece's frames. The follow-up adds them up in order, so that neither chunks nor threads change
+/// the rounding, and takes the sum from the input.
+Channel::FollowUp Channel::separate(const Layout& layout, Piece piece, float strength, const Sink& sink) {
     const Denoising::Transform transform = layout.transform();
     const std::size_t hop = layout.hop(), length = layout.length();
-    finished_.resize(std::max(finished_.size(), hops * hop));
-    parallel_for_ordered(pieces(hops, piece), execution, [&](std::size_t index, const Execution&) {
-        const std::size_t first = index * piece, count = std::min(piece, hops - first);
-        const auto removed = uninitialised<double>(count * length);
-        dispatch<Denoising>().separate(layout.frames(centred_, first, count), &whitened_[first * transform.row],
-                                       transform, strength, removed.get());
-        return [this, hop, length, first, count, removed] {
-            const double* earlier = overlap_.data();
-            for (std::size_t t = 0; t < count; ++t) {
-                double* frame = &removed[t * length];
-                for (std::size_t i = 0; i < length - hop; ++i) frame[i] += earlier[i];
-                const std::size_t start = (first + t) * hop;
-                for (std::size_t i = 0; i < hop; ++i) finished_[start + i] = input_[start + i] - frame[i];
-                earlier = frame + hop;
-            }
-            std::copy_n(earlier, length - hop, overlap_.begin());
-        };
-    });
+    const auto removed = uninitialised<double>(piece.count * length);
+    dispatch<Denoising>().separate(layout.frames(centred_, piece.first, piece.count),
+                                   &whitened_[piece.first * transform.row], transform, strength, removed.get());
+    return [this, &sink, piece, hop, length, removed] {
+        const double* earlier = overlap_.data();
+        for (std::size_t t = 0; t < piece.count; ++t) {
+            double* frame = &removed[t * length];
+            for (std::size_t i = 0; i < length - hop; ++i) frame[i] += earlier[i];
+            const std::size_t start = (piece.first + t) * hop;
+            for (std::size_t i = 0; i < hop; ++i) frame[i] = input_[start + i] - frame[i];
+            sink(start, Signal(frame, hop));
+            earlier = frame + hop;
+        }
+        std::copy_n(earlier, length - hop, overlap_.begin());
+    };
 }
 
 }  // namespace voxspan::denoising

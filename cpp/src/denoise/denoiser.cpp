@@ -52,7 +52,8 @@ public:
         std::vector<double> sample(options.noise.size() / options.channels);
         for (std::size_t c = 0; c < options.channels; ++c) {
             for (std::size_t i = 0; i < sample.size(); ++i) sample[i] = options.noise[i * options.channels + c];
-            const double offset = sum_of(sample.size(), [&](std::size_t i) { return sample[i]; }) / double(sample.size());
+            const double offset =
+                sum_of(sample.size(), [&](std::size_t i) { return sample[i]; }) / double(sample.size());
             for (double& value : sample) value -= offset;
             starts_.emplace_back(layout_, sample, execution);
         }
@@ -65,6 +66,8 @@ public:
         const std::size_t width = channels_.size();
         check_interleaved(chunk, name, width);
         const std::size_t step = block_samples / width * width;
+        const std::size_t most = output.size() + chunk.size() + latency() * width;
+        if (most > output.capacity()) output.reserve(std::max(most, 2 * output.capacity()));
         try {
             for (std::size_t first = 0; first < chunk.size(); first += step) {
                 const Signal block = chunk.slice(first, step);
@@ -110,11 +113,15 @@ private:
         const std::size_t hops = (channels_[0].waiting() + count) / hop, held = Channel::lag * hop;
         const std::size_t end = std::min(hops * hop, taken_ + held - worked_);
         const std::size_t begin = std::min(end, held - std::min(held, worked_)), before = output.size();
-        output.resize(before + (end - begin) * width);
         for (std::size_t c = 0; c < width; ++c) {
+            // The output grows hop by hop, so that other threads work while its pages are touched for the first time.
+            const auto write = [&](std::size_t start, Signal y) {
+                const std::size_t from = std::clamp(start, begin, end), to = std::clamp(start + hop, begin, end);
+                if (c == 0) output.resize(before + (to - begin) * width);
+                for (std::size_t i = from; i < to; ++i) output[before + (i - begin) * width + c] = y[i - start];
+            };
             channels_[c].append(block.data() + c, count, width);
-            const Signal y = channels_[c].advance(layout_, hops, heard, float(strength_), execution);
-            for (std::size_t i = begin; i < end; ++i) output[before + (i - begin) * width + c] = y[i];
+            if (hops > 0) channels_[c].advance(layout_, hops, heard, float(strength_), write, execution);
         }
         worked_ += hops * hop;
     }
@@ -157,7 +164,6 @@ std::vector<double> denoise(Signal x, std::size_t sample_rate, const DenoiseOpti
                             const Execution& execution) {
     Denoiser::State state(sample_rate, options, execution);
     std::vector<double> y;
-    y.reserve(x.size());
     state.push(x, {"x"}, y, execution);
     state.flush(y);
     return y;
