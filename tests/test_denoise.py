@@ -119,6 +119,28 @@ def test_zeros_before_the_recording_do_not_delay_it():
     assert decibels(vs.denoise(x, 8000)[2000:5000], x[2000:5000]) < -18
 
 
+@pytest.mark.parametrize("seconds", [0.06, 0.5, 20])
+def test_noise_is_remembered_through_digital_silence(seconds):
+    x = np.concatenate([hiss(8000), np.zeros(round(seconds * 8000)), hiss(3000, 1)])
+    assert decibels(vs.denoise(x, 8000)[-3000:], x[-3000:]) < -20
+
+
+@pytest.mark.parametrize("offset", [0.01, -0.3, 128])
+@pytest.mark.parametrize("length", [40, 5001, len(NOISY)])
+def test_a_dc_offset_passes_through_and_changes_nothing_else(offset, length):
+    x, noise = NOISY[:length], (NOISY - CLEAN)[-2000:]
+    assert snr(vs.denoise(x + offset, 8000) - offset, vs.denoise(x, 8000)) > 60
+    shifted = vs.denoise(x + offset, 8000, noise=noise + offset)
+    assert snr(shifted - offset, vs.denoise(x, 8000, noise=noise)) > 60
+
+
+@pytest.mark.parametrize("pitch", [110, 140, 200, 260])
+def test_a_dull_vowel_at_the_very_start_is_not_taken_for_noise(pitch):
+    phase = 2 * np.pi * pitch * np.arange(1600) / 8000
+    x = np.sin(phase) + 0.5 * np.sin(2 * phase) + 0.2 * hiss(1600)
+    assert snr(vs.denoise(x, 8000), x) > 20
+
+
 def test_the_full_band_is_kept():
     high = butter(8, [15000, 20000], "bandpass", fs=48000, output="sos")
     bursts = sosfiltfilt(high, hiss(96000, 1)) * (np.arange(96000) % 24000 > 18000)
@@ -205,6 +227,13 @@ def test_threads_change_nothing_in_a_signal_of_several_blocks():
     denoiser = vs.Denoiser(8000)
     parts = [denoiser.push(part, threads=1) for part in np.array_split(x, 7)]
     assert np.array_equal(np.concatenate([*parts, denoiser.flush()]), vs.denoise(x, 8000, threads=3))
+
+
+@pytest.mark.parametrize("threads", [2, 5, 64])
+@pytest.mark.parametrize("length", [3100, 6200, len(NOISY)])
+def test_threads_change_nothing_however_few_the_pieces(threads, length):
+    x = np.column_stack([NOISY, NOISY[::-1]])[:length]
+    assert np.array_equal(vs.denoise(x, 8000, threads=threads), vs.denoise(x, 8000, threads=1))
 
 
 def test_a_bad_chunk_leaves_the_stream_as_it_was():

@@ -19,6 +19,7 @@ def denoise(
     """Remove background noise from speech. It finds the noise by itself, and follows it as it changes.
 
     This is a classical method with no trained model. It is weak on competing speech, and leaves sudden sounds in.
+    A DC offset passes through unchanged.
 
     Args:
         x: The signal (L,), or (L, channels). Each channel is denoised on its own.

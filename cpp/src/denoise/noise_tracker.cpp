@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include "platform/dispatch.hpp"
 #include "platform/parallel.hpp"
@@ -21,6 +23,9 @@ static_assert(learning_delay <= NoiseTracker::delay);
 
 constexpr double voiced_from = 2.47;
 constexpr double voicing_slope = 5.6;
+/// A dull vowel has too few harmonics to count as voiced. Before the noise is known it would be taken for noise and
+/// lost whole, so a frame then also counts as voiced if its strongest lines hold this share of its power.
+constexpr double voiced_line_share = 0.72;
 /// Unvoiced frames. Clean speech has a gap in any two such stretches, so a floor that lasts through them is noise.
 constexpr double stretch_length = 48.0;
 
@@ -40,6 +45,16 @@ constexpr std::size_t longest_note = 1875;
 
 double mean_of_lowest_band(const double* spectrum) {
     return sum_of(Denoising::band_bins, [&](std::size_t k) { return spectrum[k]; }) / Denoising::band_bins;
+}
+
+/// The share of the lowest band's power that lies in two harmonics' worth of bins, between 90 Hz and 1 kHz.
+double line_share(const double* spectrum) {
+    constexpr std::size_t first = 3, strongest = 5;
+    std::array<double, 30> bins;
+    std::copy_n(spectrum + first, bins.size(), bins.begin());
+    std::partial_sort(bins.begin(), bins.begin() + strongest, bins.end(), std::greater<>());
+    const double total = Denoising::band_bins * mean_of_lowest_band(spectrum) + Denoising::least_power;
+    return std::accumulate(bins.begin(), bins.begin() + strongest, 0.0) / total;
 }
 
 std::vector<double> mean_power(const Layout& layout, Signal x, std::size_t frames, const Execution& execution) {
@@ -125,6 +140,8 @@ void NoiseTracker::learn(const Layout& layout, float voicing) {
 
 /// How surely the last few frames hold no voice. A hum has harmonics too, but never gives way to anything quieter.
 double NoiseTracker::unvoiced(float voicing) {
+    if (learnt_ < drone_frames && best_evidence_ < half_trust)
+        voicing = std::max(voicing, float(voiced_from * line_share(power_of(0)) / voiced_line_share));
     voicings_[frames_ % voicings_.size()] = voicing;
     if (learnt_ > 0 && is_drone()) return 1;
     const double most = *std::max_element(voicings_.begin(), voicings_.end());
