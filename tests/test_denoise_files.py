@@ -1,6 +1,7 @@
 import os
 import resource
 import signal
+import struct
 import subprocess
 import time
 import wave
@@ -85,6 +86,25 @@ def test_the_suffix_chooses_the_format_and_the_depth_follows_as_far_as_it_can(su
     assert np.corrcoef(written.ravel(), wanted.ravel())[0, 1] > 0.95
 
 
+@pytest.mark.parametrize(("subtype", "expected"), [("ALAC_16", "PCM_16"), ("ALAC_24", "PCM_24")])
+def test_apple_lossless_keeps_its_depth(subtype, expected):
+    write("in.caf", subtype=subtype)
+    vs.denoise_file("in.caf", "out.caf", strength=0)
+    assert soundfile.info("out.caf").subtype == expected
+    assert np.array_equal(soundfile.read("out.caf")[0], soundfile.read("in.caf")[0])
+
+
+def test_a_byte_order_that_can_only_be_read_is_changed():
+    samples = np.arange(-500, 500) << 20
+    pcm = struct.pack(">IHH", 1, 0, 16) + bytes.fromhex("800000aa00389b71")
+    layout = struct.pack(">HHIIHHHHI", 0xFFFE, 1, 8000, 32000, 4, 32, 22, 32, 4) + pcm
+    chunks = {b"fmt ": layout, b"data": samples.astype(">i4").tobytes()}
+    body = b"WAVE" + b"".join(name + struct.pack(">I", len(data)) + data for name, data in chunks.items())
+    Path("in.wav").write_bytes(b"RIFX" + struct.pack(">I", len(body)) + body)
+    vs.denoise_file("in.wav", "out.wav", strength=0)
+    assert np.array_equal(soundfile.read("out.wav", dtype="int32")[0], samples)
+
+
 def test_tags_are_kept():
     with soundfile.SoundFile("in.flac", "w", 16000, 2) as sound:
         sound.title = "Entrevue à Québec"
@@ -152,6 +172,24 @@ def test_a_folder_is_mirrored_and_a_bad_file_does_not_stop_it():
     assert "in/bad.wav: it is not audio" in run.stderr
     assert listing("out") == ["take.m4a.wav", "take.wav", "день 1/b.FLAC"]
     assert listing("pictures") == [f"{name}.png" for name in listing("out")]
+
+
+def test_a_picture_that_cannot_be_saved_does_not_stop_a_folder():
+    for name in ("a", "b"):
+        write(f"in/{name}.wav", STEREO[:4000])
+    Path("pictures/a.wav.png").mkdir(parents=True)
+    run = denoise("in", "out", "--plot", "pictures")
+    assert (run.returncode, run.stderr) == (1, "voxspan: pictures/a.wav.png: Is a directory\nWrote 2 files in out.\n")
+    assert listing("pictures") == ["b.wav.png"]
+
+
+def test_two_recordings_never_share_one_output():
+    for name in ("a.m4a", "a.wav", "a.m4a.wav"):
+        write(f"in/{name}", format="WAV")
+    run = denoise("in", "out")
+    assert run.returncode == 1
+    assert "out/a.m4a.wav: two recordings would be written there" in run.stderr
+    assert not Path("out").exists()
 
 
 def test_a_file_goes_into_a_folder():

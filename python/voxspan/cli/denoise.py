@@ -13,7 +13,7 @@ from .._files import identity, naming
 from ..denoising import Denoiser
 from ..file_denoising import denoise_file, read_start
 from .batch import Batch, ThreadsOption
-from .messages import counted, tell
+from .messages import counted, describe, tell
 
 _PLOT_SECONDS = 20
 
@@ -56,9 +56,10 @@ def denoise(
         if clipped:
             tell(f"{targets[path]}: {counted(clipped, 'sample')} went beyond full scale and had to be clipped.")
         if picture:
-            if whole_folder:
-                pictures[path].parent.mkdir(parents=True, exist_ok=True)
-            _draw(path, targets[path], pictures[path])
+            try:
+                _draw(path, targets[path], pictures[path])
+            except (OSError, ValueError) as error:
+                batch.fail(describe(error, str(pictures[path])))
     if written:
         tell(f"Wrote {counted(len(written), 'file')} in {output}." if whole_folder else f"Wrote {written[0]}.")
     batch.exit()
@@ -109,7 +110,9 @@ def _picture(picture: Path, target: Path, output: Path, whole_folder: bool) -> P
 
 def _check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
     protected = set(map(identity, inputs)) - {None}
-    for path in outputs:
+    for path, claims in Counter(outputs).items():
+        if claims > 1:
+            raise ValueError(f"{path}: two recordings would be written there; rename one of them")
         if identity(path) in protected:
             raise ValueError(f"{path}: it is an input, which is never overwritten; choose another place for the output")
 
@@ -119,4 +122,5 @@ def _draw(source: Path, target: Path, picture: Path) -> None:
     loudest = int(before.var(axis=0).argmax())
     figure = plot.new_figure(10, 6)
     plot.denoising(before[:, loudest], after[:, loudest], rate, figure=figure)
+    picture.parent.mkdir(parents=True, exist_ok=True)
     plot.save(figure, picture)
