@@ -32,7 +32,7 @@ constexpr double stretch_length = 48.0;
 /// The gains expect a little less than the mean noise.
 constexpr double full_share = 0.64;
 /// With this much evidence, half of that is believed. Speech that starts at once is thus left alone.
-constexpr double half_trust = 2.5;
+constexpr double half_trust = 4.0;
 /// Once a background has been heard this well, digital silence is a dropout or an edit, and the noise will be back.
 /// Until then it is the background of clean speech.
 constexpr double settled_evidence = 10.0;
