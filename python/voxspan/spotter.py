@@ -34,6 +34,7 @@ class Spotter:
     """Reports each enrolled word once, within 0.3 s of its end. `Recognizer.spotter` makes one.
 
     Any chunk sizes give the same events. It follows changes of noise and level, in constant memory.
+    A word with which an enrolled phrase begins waits for the rest of the phrase, if speech goes on after it.
 
     Example:
         >>> import numpy as np, voxspan as vs
