@@ -19,11 +19,11 @@ bool ends_within(const std::future<void>& work, int milliseconds) {
 
 /// Work that nobody waits for. A BLAS takes its threads and memory down at a fork and at exit, so the work must end
 /// first. Both kinds of handler run last in, first out, and this is made after the BLAS has registered its own.
-class Abandoned {
+class Leftovers {
 public:
-    static Abandoned& instance() {
-        static Abandoned abandoned;
-        return abandoned;
+    static Leftovers& instance() {
+        static Leftovers leftovers;
+        return leftovers;
     }
 
     void add(std::future<void> work) {
@@ -33,7 +33,7 @@ public:
     }
 
 private:
-    Abandoned() {
+    Leftovers() {
         const auto finish = [] {
             instance().mutex_.lock();
             instance().running_.clear();
@@ -55,7 +55,7 @@ void run_abandonably(std::function<void()> work, const Execution& execution) {
     try {
         while (!ends_within(running, 10)) checkpoint(execution);
     } catch (...) {
-        Abandoned::instance().add(std::move(running));
+        Leftovers::instance().add(std::move(running));
         throw;
     }
     running.get();

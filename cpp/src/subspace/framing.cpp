@@ -35,13 +35,14 @@ kernels::Frames<double> frames_of(Signal x, std::size_t first, std::size_t count
     return {rest.data(), rest.size(), count, options.frame_length, options.hop_length};
 }
 
-double total_energy(Signal x, const SubspaceOptions& options) {
+double total_energy(Signal x, const SubspaceOptions& options, const Execution& execution) {
     const std::size_t length = options.frame_length;
     std::vector<double> occurrences(length);  // of each sample of a frame in its X
     for (std::size_t i = 0; i < length; ++i) occurrences[i] = double(std::min({i + 1, options.dimension, length - i}));
 
     double total = 0.0;
     for (std::size_t t = 0, count = count_frames(x.size(), options); t < count; ++t) {
+        if (t % 256 == 0) checkpoint(execution);
         const Signal frame = x.slice(t * options.hop_length, length);
         total += sum_of(frame.size(), [&](std::size_t i) { return occurrences[i] * frame[i] * frame[i]; });
     }

@@ -17,6 +17,6 @@ std::size_t count_frames(std::size_t length, const SubspaceOptions& options);
 kernels::Frames<double> frames_of(Signal x, std::size_t first, std::size_t count, const SubspaceOptions& options);
 
 /// The sum of every squared singular value of every frame, which is the sum of the squared entries of each X.
-double total_energy(Signal x, const SubspaceOptions& options);
+double total_energy(Signal x, const SubspaceOptions& options, const Execution& execution);
 
 }  // namespace voxspan

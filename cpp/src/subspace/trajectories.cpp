@@ -54,7 +54,7 @@ std::vector<Trajectory> trajectories(Signal x, const TrajectoryOptions& options,
     const std::size_t count = count_frames(x.size(), subspace);
 
     // There are at most T m trajectories. Those below this energy cannot together exceed what selection drops.
-    const double negligible = (1.0 - options.energy) * total_energy(x, subspace) / double(count * m);
+    const double negligible = (1.0 - options.energy) * total_energy(x, subspace, execution) / double(count * m);
     Linker linker(m, options.max_angle, negligible);
 
     // Blocks are decomposed side by side, then take turns at the linker while they are still in the cache.
