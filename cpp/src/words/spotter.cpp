@@ -35,6 +35,8 @@ std::size_t longest_word(const std::vector<const Example*>& examples) {
     return longest;
 }
 
+}  // namespace
+
 /// A word that was heard, as numbers that can wait in the state.
 struct Heard {
     std::size_t first = 0, last = 0;  ///< its frames in the stream
@@ -46,8 +48,6 @@ struct Heard {
 
     void visit(Archive& archive) { archive(first, last, deadline, worst_distance, count, examples, confidences); }
 };
-
-}  // namespace
 
 class Spotter::State {
 public:
