@@ -14,7 +14,6 @@ add_library(voxspan
     src/formants/pooled.cpp
     src/formants/stream.cpp
     src/formants/time_grid.cpp
-    src/platform/abandonable.cpp
     src/platform/files.cpp
     src/platform/instruction_set.cpp
     src/platform/lapack.cpp

@@ -1,7 +1,6 @@
 #include <pybind11/complex.h>
 
 #include "glue.hpp"
-#include "platform/abandonable.hpp"
 #include "statespace/checks.hpp"
 #include "voxspan/identification.hpp"
 
@@ -30,14 +29,6 @@ Span<double> room(OptionalArray& array) {
     return array ? Span<double>(array->mutable_data(), array->size()) : Span<double>();
 }
 
-/// Returns step(model) without the GIL, for a step that factorises its matrices and has no checkpoints.
-template <class Step>
-auto interruptibly(const StateSpaceModel& model, Step step) {
-    return without_gil(1, [&](const Execution& run) {
-        return abandonable(std::max(model.order(), model.outputs()), run, [=] { return step(model); });
-    });
-}
-
 StateSpaceModel make_model(const Array& A, const Array& C, const Array& Q, const Array& R, const Array& initial_mean,
                            const std::optional<Array>& initial_covariance, const Array& offset) {
     StateSpaceModel model(to_matrix(A), to_matrix(C), to_matrix(Q), to_matrix(R));
@@ -59,7 +50,7 @@ py::tuple model_fields(StateSpaceModel model) {
 
 py::list mode_fields(const StateSpaceModel& model, double sample_rate) {
     py::list rows;
-    for (const Mode& mode : interruptibly(model, [=](const auto& own) { return modes(own, sample_rate); })) {
+    for (const Mode& mode : without_gil(1, [&](const Execution&) { return modes(model, sample_rate); })) {
         rows.append(py::make_tuple(mode.frequency, mode.bandwidth, mode.damping, mode.share, mode.shape, mode.pole));
     }
     return rows;
@@ -69,7 +60,9 @@ void bind_model(py::module_& module) {
     py::class_<StateSpaceModel>(module, "StateSpaceModel")
         .def(py::init(&make_model))
         .def("stationary_covariance",
-             [](const StateSpaceModel& self) { return to_array(interruptibly(self, stationary_covariance)); })
+             [](const StateSpaceModel& self) {
+                 return to_array(without_gil(1, [&](auto&) { return stationary_covariance(self); }));
+             })
         .def("modes", mode_fields)
         .def("smooth",
              [](const StateSpaceModel& self, const Array& y, OptionalArray means, OptionalArray covariances,

@@ -28,9 +28,10 @@ SERIES = SPEECH[7000:7300]
 
 
 def public_classes():
-    """Of every module that has no underscore in its name, the command line apart."""
+    """Of every module that has no underscore in its name, but for the command line and the experiments, whose own
+    tests pickle the objects of whole runs."""
     names = [module.name for module in pkgutil.walk_packages(vs.__path__, "voxspan.")]
-    modules = [importlib.import_module(name) for name in names if not re.search(r"\._|\.cli\b", name)]
+    modules = [importlib.import_module(name) for name in names if not re.search(r"\._|\.(cli|experiments)\b", name)]
     found = {getattr(vs, name) for name in vs.__all__ if inspect.isclass(getattr(vs, name))}
     for module in modules:
         classes = inspect.getmembers(module, inspect.isclass)

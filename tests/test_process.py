@@ -44,28 +44,6 @@ threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60).returncode == -signal.SIGINT
 
 
-def test_a_process_goes_on_forks_and_exits_after_ctrl_c_in_a_factorisation():
-    script = """
-import os, signal, numpy as np, voxspan as vs
-model = vs.StateSpaceModel(np.random.default_rng(0).standard_normal((400, 400)), np.ones(400), 1, 1)
-poles = model.modes().poles
-signal.signal(signal.SIGALRM, signal.default_int_handler)
-def interrupt():
-    signal.setitimer(signal.ITIMER_REAL, 0.02)
-    try:
-        while True:
-            model.modes()
-    except KeyboardInterrupt:
-        pass
-interrupt()
-if os.fork() == 0:
-    os._exit(not np.allclose(model.modes().poles, poles))
-assert os.wait()[1] == 0
-interrupt()
-"""
-    assert subprocess.run([sys.executable, "-c", script], timeout=120).returncode == 0
-
-
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
 def test_threads_work_in_a_forked_child():
     recognizer = vs.Recognizer(8000).fit([spoken("left"), spoken("stop")], ["left", "stop"], threads=2)

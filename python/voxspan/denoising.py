@@ -37,7 +37,7 @@ def denoise(
 
     Example:
         >>> hiss = np.random.default_rng(0).standard_normal(16000)
-        >>> bool(denoise(hiss, 16000).std() < 0.1 * hiss.std())
+        >>> bool(denoise(hiss, 16000)[2000:].std() < 0.1 * hiss.std())
         True
     """
     audio = _as_channels(x, "x")

@@ -12,7 +12,7 @@ namespace voxspan {
 /// How a long call runs. Results do not depend on it.
 struct Execution {
     /// The most threads to use, the caller's included; 0 means one for each core that the process may use.
-    /// They are joined before the call returns, but for one that a checkpoint leaves to finish a large factorisation.
+    /// They are joined before the call returns.
     std::size_t threads = 0;
     /// Called on the calling thread between pieces of work. What it throws ends the call and reaches the caller.
     std::function<void()> checkpoint;

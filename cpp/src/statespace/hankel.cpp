@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "platform/abandonable.hpp"
 #include "platform/lapack.hpp"
 #include "platform/parallel.hpp"
 #include "statespace/algebra.hpp"
@@ -59,9 +58,7 @@ WindowMoments pairwise_moments(const StandardTrials& trials, std::size_t length,
     std::vector<double> noise(m);
     for (std::size_t i = 0; i < m; ++i) noise[i] = windows / std::max(pairs(i, i), 1.0) - 1;
     for (std::size_t i = 0; i < gram.rows(); ++i) gram(i, i) += noise[i % m];
-    const double least =
-        abandonable(gram.rows(), execution, [gram] { return lapack::symmetric_eigenpairs(gram).values.back(); });
-    const double extra = 2 * std::max(-least, 0.0);
+    const double extra = 2 * std::max(-lapack::symmetric_eigenpairs(gram).values.back(), 0.0);
     for (double& variance : noise) variance += extra;
     return {gram + extra * identity(gram.rows()), count_windows(trials, length), noise};
 }

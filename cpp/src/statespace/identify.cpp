@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "kernels/statespace/realize.hpp"
-#include "platform/abandonable.hpp"
 #include "platform/lapack.hpp"
 #include "platform/parallel.hpp"
 #include "platform/require.hpp"
@@ -63,15 +62,11 @@ std::size_t count_significant(const Matrix& correlations, std::size_t windows, s
                          [&](double correlation) { return correlation > chance; });
 }
 
-Projection<Matrix> project(const Matrix& gram, std::size_t m, Weighting weighting, const Execution& execution) {
-    return abandonable(gram.rows() / 2, execution, [=] { return Projection<Matrix>(gram, m, weighting); });
-}
-
 std::size_t choose_order(const WindowMoments& moments, const Projection<Matrix>& projection, Weighting weighting,
-                         std::size_t m, const Execution& execution) {
+                         std::size_t m) {
     const Matrix correlations = weighting == Weighting::canonical
                                     ? projection.singular_values()
-                                    : project(moments.gram, m, Weighting::canonical, execution).singular_values();
+                                    : Projection<Matrix>(moments.gram, m, Weighting::canonical).singular_values();
     const std::size_t most = std::min(correlations.size() - m, StateSpaceModel::max_order);
     return std::clamp<std::size_t>(count_significant(correlations, moments.windows, m), 1, most);
 }
@@ -114,10 +109,9 @@ Identification identify_standard(const StandardTrials& trials, const IdentifyOpt
     const std::size_t m = trials.front().columns(), block_size = checked_block_size(trials, options);
     const WindowMoments moments = window_moments(trials, 2 * block_size, execution);
     checkpoint(execution);
-    Projection<Matrix> projection = project(moments.gram, m, options.weighting, execution);
+    const Projection<Matrix> projection(moments.gram, m, options.weighting);
     checkpoint(execution);
-    const std::size_t p =
-        options.order ? options.order : choose_order(moments, projection, options.weighting, m, execution);
+    const std::size_t p = options.order ? options.order : choose_order(moments, projection, options.weighting, m);
     // Short data get a small block, and that must not be what decides the order.
     if (!options.order && !options.block_size && p == (block_size - 1) * m) {
         const std::size_t larger = default_block_size(trials, 2 * p);
@@ -125,13 +119,11 @@ Identification identify_standard(const StandardTrials& trials, const IdentifyOpt
         if (larger > block_size && possible)
             return identify_standard(trials, {0, larger, options.weighting}, execution);
     }
-    const std::vector<double> singular_values = entries_of(projection.singular_values());
-    const auto [system, noise] =
-        abandonable(block_size * m, execution, [p, owned = std::move(projection)] { return owned.realize(p); });
+    const auto [system, noise] = projection.realize(p);
     require(is_finite(system) && is_finite(noise), "y has too little structure for order ", p, "; lower the order");
-    const Matrix A = abandonable(p, execution, [raw = block(system, 0, 0, p, p)] { return stabilized(raw); });
-    const StateSpaceModel model(A, block(system, p, 0, m, p), block(noise, 0, 0, p, p), block(noise, p, p, m, m));
-    Identification found{model, block(noise, 0, p, p, m), singular_values, block_size};
+    const StateSpaceModel model(stabilized(block(system, 0, 0, p, p)), block(system, p, 0, m, p),
+                                block(noise, 0, 0, p, p), block(noise, p, p, m, m));
+    Identification found{model, block(noise, 0, p, p, m), entries_of(projection.singular_values()), block_size};
     if (moments.added_noise.empty()) return found;
     for (const double share : {1.0, 0.97, 0.9, 0.7, 0.4}) {
         if (remove_white_noise(found, share * diagonal_matrix(moments.added_noise), execution)) break;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "platform/abandonable.hpp"
 #include "platform/dispatch.hpp"
 #include "platform/lapack.hpp"
 #include "platform/parallel.hpp"
@@ -19,15 +18,12 @@ bool uses_lanes(const SubspaceOptions& options) {
     return options.solver == Solver::kernel && options.dimension <= max_lane_dimension;
 }
 
-void decompose_by_lapack(Signal samples, const SubspaceOptions& options, double* values, double* vectors,
-                         const Execution& execution) {
+void decompose_by_lapack(Signal samples, const SubspaceOptions& options, double* values, double* vectors) {
     std::vector<double> frame(options.frame_length);
     std::copy(samples.begin(), samples.end(), frame.begin());
-    const std::size_t m = options.dimension, size = std::size_t(std::cbrt(double(m * m * options.frame_length)));
-    const lapack::Spectrum pairs = abandonable(
-        size, execution, [m, owned = std::move(frame)] { return lapack::right_singular_pairs(toeplitz(owned, m)); });
+    const lapack::Spectrum pairs = lapack::right_singular_pairs(toeplitz(frame, options.dimension));
     std::copy(pairs.values.begin(), pairs.values.end(), values);
-    for (std::size_t k = 0; k < m; ++k) {
+    for (std::size_t k = 0; k < options.dimension; ++k) {
         const double sign = pairs.vectors(k, 0) < 0.0 ? -1.0 : 1.0;
         for (const double entry : pairs.vectors.row(k)) *vectors++ = sign * entry;
     }
@@ -50,7 +46,7 @@ void decompose(Signal x, std::size_t first, const SubspaceOptions& options, cons
     const std::size_t m = options.dimension;
     const std::size_t count = out.values.rows();
     const std::size_t step = frames_per_task(options);
-    parallel_for(pieces(count, step), execution, [&](std::size_t task, const Execution& inner) {
+    parallel_for(pieces(count, step), execution, [&](std::size_t task, const Execution&) {
         const std::size_t begin = task * step;
         const std::size_t end = std::min(begin + step, count);
         if (uses_lanes(options)) {
@@ -60,7 +56,7 @@ void decompose(Signal x, std::size_t first, const SubspaceOptions& options, cons
         }
         for (std::size_t t = begin; t < end; ++t) {
             decompose_by_lapack(x.slice((first + t) * options.hop_length, options.frame_length), options,
-                                &out.values(t, 0), &out.vectors(t * m, 0), inner);
+                                &out.values(t, 0), &out.vectors(t * m, 0));
         }
     });
 }
