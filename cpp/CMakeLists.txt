@@ -3,8 +3,6 @@ add_library(voxspan
     src/denoise/denoiser.cpp
     src/denoise/layout.cpp
     src/denoise/noise_tracker.cpp
-    src/experiments/sweep.cpp
-    src/experiments/warping.cpp
     src/formants/background.cpp
     src/formants/candidates.cpp
     src/formants/decoding.cpp
@@ -73,8 +71,10 @@ target_compile_options(voxspan PRIVATE ${optimization})
 find_package(Threads REQUIRED)
 target_link_libraries(voxspan PRIVATE Threads::Threads)
 
-# The extension supplies the LAPACK table itself, from SciPy, and has no use for the C interface.
-if(NOT VOXSPAN_PYTHON)
+# Only the extension runs the experiments. It takes its LAPACK table from SciPy, and has no use for the C interface.
+if(VOXSPAN_PYTHON)
+    target_sources(voxspan PRIVATE src/experiments/sweep.cpp src/experiments/warping.cpp)
+else()
     target_sources(voxspan PRIVATE
         src/c/boundary.cpp
         src/c/denoise.cpp
@@ -97,6 +97,16 @@ foreach(source IN LISTS sources)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 
+# Chunk sizes change no bit only if a multiply-add is fused in every copy of a loop, or in none. Clang's `fast` fuses
+# only within a basic block, and GCC, when tuning for some processors, leaves a loop with a single sum unfused.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set(kernel_options -ffp-contract=fast --param=avoid-fma-max-bits=0)
+    # This keeps a correlation's sliding window in registers, and spills its sums to make room.
+    list(APPEND kernel_options -fno-predictive-commoning)
+else()
+    set(kernel_options -ffp-contract=on)
+endif()
+
 # The same kernel sources, compiled once per instruction set.
 function(voxspan_add_kernels instruction_set vector_bytes)
     set(target voxspan_kernels_${instruction_set})
@@ -113,9 +123,7 @@ function(voxspan_add_kernels instruction_set vector_bytes)
     voxspan_configure(${target})
     target_include_directories(${target} PRIVATE . include)
     target_compile_definitions(${target} PRIVATE VOXSPAN_ISA=${instruction_set} VOXSPAN_VECTOR_BYTES=${vector_bytes})
-    # Predictive commoning keeps a correlation's sliding window in registers, and spills its sums to make room.
-    target_compile_options(${target} PRIVATE
-        ${optimization} -ffp-contract=fast $<$<CXX_COMPILER_ID:GNU>:-fno-predictive-commoning> ${ARGN})
+    target_compile_options(${target} PRIVATE ${optimization} ${kernel_options} ${ARGN})
     set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
     target_sources(voxspan PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
@@ -123,7 +131,12 @@ endfunction()
 include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__x86_64__ "" VOXSPAN_X86_64)
 
-voxspan_add_kernels(baseline 16)
+# For tests: the compiler splits the vectors, so any processor can run the kernels at the width of AVX-512.
+if(VOXSPAN_WIDE_BASELINE)
+    voxspan_add_kernels(baseline 64 -Wno-psabi)
+else()
+    voxspan_add_kernels(baseline 16)
+endif()
 if(VOXSPAN_X86_64 AND NOT VOXSPAN_WIDEST_SIMD STREQUAL "baseline")
     voxspan_add_kernels(avx2 32 -mavx2 -mfma)
     target_compile_definitions(voxspan PRIVATE VOXSPAN_HAS_AVX2)
