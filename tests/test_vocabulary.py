@@ -109,6 +109,8 @@ def test_any_damage_is_noticed(load, place, bit, cut):
         (version_1(EXAMPLES, version=2), "format version 2, from a later version of voxspan"),
         (version_1(EXAMPLES, rate=0), "sample_rate must be"),
         (version_1([("a", np.full(999, np.nan))]), r"examples\[0\] has a NaN"),
+        (sealed(FILE[:25] + b"\xff" + FILE[26:-4]), r"label of examples\[0\] is not UTF-8"),
+        (version_1([("a", np.resize(spoken("back"), 8000 * 70))]), r"examples\[0\] is too long .* limit is 60 s"),
         (sealed(FILE[:16] + b"\xff" * 4 + FILE[20:-4]), "ends too early"),
         (sealed(FILE[:20] + b"\x09" + FILE[21:-4]), "neither an integer nor text"),
         (sealed(FILE[:21] + b"\xff" * 4 + FILE[25:-4]), "ends too early"),

@@ -24,6 +24,17 @@ bool is_utf8(std::string_view text) {
     return true;
 }
 
+void check_label(const std::optional<Label>& label, Name name) {
+    const auto* text = label ? std::get_if<std::string>(&*label) : nullptr;
+    require(!text || is_utf8(*text), "the label of ", name, " is not UTF-8");
+}
+
+void check_word_length(const Example& example, double limit, Name name) {
+    const double seconds = double(example.word.frames() * analysis_hop) / analysis_rate;
+    require(seconds <= limit, name, " is too long for one word or phrase: its sound lasts ", seconds,
+            " s, and the limit is ", limit, " s");
+}
+
 }  // namespace
 
 std::size_t checked_word_rate(std::size_t sample_rate) {
@@ -56,13 +67,19 @@ std::shared_ptr<const Example> FrontEnd::prepare(Take take, Name name, const Exe
 std::shared_ptr<const Example> FrontEnd::enrol(Signal x, std::optional<Label> label, Name name,
                                                const Execution& execution) const {
     check(x, name);
-    const auto* text = label ? std::get_if<std::string>(&*label) : nullptr;
-    require(!text || is_utf8(*text), "the label of ", name, " is not UTF-8");
+    check_label(label, name);
     auto example = prepare(Take::from_signal(x, std::move(label)), name, execution);
     require(!example->silent, name, " is silent, so it cannot be an example");
-    const double seconds = double(example->word.frames() * analysis_hop) / analysis_rate;
-    require(seconds <= Recognizer::max_word_seconds, name, " is too long for one word or phrase: its sound lasts ",
-            seconds, " s, and the limit is ", Recognizer::max_word_seconds, " s");
+    check_word_length(*example, Recognizer::max_word_seconds, name);
+    return example;
+}
+
+std::shared_ptr<const Example> FrontEnd::restore(Take take, Name name, const Execution& execution) const {
+    // Aligning takes memory as the square of a word's length. The margin is for a release that finds other ends.
+    constexpr double longest_stored_word = 6 * Recognizer::max_word_seconds;
+    check_label(take.label, name);
+    auto example = prepare(std::move(take), name, execution);
+    check_word_length(*example, longest_stored_word, name);
     return example;
 }
 

@@ -32,13 +32,17 @@ public:
         return voxspan::analyse(condition_(x, execution), execution);
     }
 
-    /// Analyses a stored take without judging it: what one release accepted, every later one must open.
+    /// Analyses a take without judging it.
     std::shared_ptr<const Example> prepare(Take take, Name name, const Execution& execution) const;
 
     /// @param label  nothing for a counter-example
     /// @throws std::invalid_argument as `check` does, or if the signal is silent or too long for a word
     std::shared_ptr<const Example> enrol(Signal x, std::optional<Label> label, Name name,
                                          const Execution& execution) const;
+
+    /// Analyses a take from a file. What one release enrolled, every later one must open.
+    /// @throws std::invalid_argument if no release can have enrolled it, and it cannot be used
+    std::shared_ptr<const Example> restore(Take take, Name name, const Execution& execution) const;
 
 private:
     std::size_t sample_rate_;

@@ -135,7 +135,7 @@ Recognizer Recognizer::from_bytes(std::string_view bytes, const Execution& execu
     Recognizer recognizer(stored.sample_rate);
     recognizer.examples_.resize(stored.takes.size());
     parallel_for(stored.takes.size(), execution, [&](std::size_t k, const Execution& inner) {
-        recognizer.examples_[k] = recognizer.front_end_->prepare(std::move(stored.takes[k]), {"examples", k}, inner);
+        recognizer.examples_[k] = recognizer.front_end_->restore(std::move(stored.takes[k]), {"examples", k}, inner);
     });
     recognizer.set_sensitivity(stored.sensitivities.overall);
     for (const auto& [label, value] : stored.sensitivities.by_word) recognizer.set_sensitivity(value, label);
