@@ -200,8 +200,8 @@ typedef struct voxspan_denoiser voxspan_denoiser;
 typedef struct voxspan_denoise_options {
     double strength;  ///< multiplies every attenuation in dB: from 0, which returns the input, to 10; by default 1
     size_t channels;  ///< by default 1. Samples are interleaved, and every count is of floats, over all channels
-    const float*
-        noise;  ///< the noise alone, at least 50 ms of it, with the signal's rate and channels; by default NULL
+    /// The noise alone, at least 50 ms of it, with the signal's rate and channels; by default NULL.
+    const float* noise;
     size_t noise_count;
     size_t threads;  ///< the most to use; by default 0, which is one for each core. Results do not depend on it
 } voxspan_denoise_options;
