@@ -1,4 +1,4 @@
-# This workflow has not been run yet. actionlint accepts it.
+# This workflow has not been run yet.
 name: CI
 
 on:
@@ -18,7 +18,10 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     # .ci/run installs Debian packages, which takes root.
-    container: python:3.11-bookworm
+    container:
+      image: python:3.11-bookworm
+      # Docker's default profile forbids `setarch -R`, which the sanitizers need on some kernels.
+      options: --security-opt seccomp=unconfined
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
