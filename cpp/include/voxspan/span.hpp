@@ -13,8 +13,8 @@ public:
     Span() = default;
     Span(T* data, std::size_t size) : data_(data), size_(size) {}
 
-    /// Views any container with data() and size().
-    template <class Container,
+    /// Views any container with data() and size(). Another view of the same type is copied, which is trivial.
+    template <class Container, class = std::enable_if_t<!std::is_same_v<std::decay_t<Container>, Span>>,
               class = std::enable_if_t<std::is_convertible_v<decltype(std::declval<Container&>().data()), T*>>>
     Span(Container&& container) : data_(container.data()), size_(container.size()) {}
 
