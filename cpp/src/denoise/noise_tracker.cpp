@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include "platform/dispatch.hpp"
 #include "platform/parallel.hpp"
@@ -21,13 +23,19 @@ static_assert(learning_delay <= NoiseTracker::delay);
 
 constexpr double voiced_from = 2.47;
 constexpr double voicing_slope = 5.6;
+/// A dull vowel has too few harmonics to count as voiced. Before the noise is known it would be taken for noise and
+/// lost whole, so a frame then also counts as voiced if its strongest lines hold this share of its power.
+constexpr double voiced_line_share = 0.72;
 /// Unvoiced frames. Clean speech has a gap in any two such stretches, so a floor that lasts through them is noise.
 constexpr double stretch_length = 48.0;
 
 /// The gains expect a little less than the mean noise.
 constexpr double full_share = 0.64;
 /// With this much evidence, half of that is believed. Speech that starts at once is thus left alone.
-constexpr double half_trust = 2.5;
+constexpr double half_trust = 4.0;
+/// Once a background has been heard this well, digital silence is a dropout or an edit, and the noise will be back.
+/// Until then it is the background of clean speech.
+constexpr double settled_evidence = 10.0;
 
 /// A drone stays within `drone_range` of the quietest recent level for `drone_frames`.
 constexpr double drone_range = 1.4;
@@ -37,6 +45,16 @@ constexpr std::size_t longest_note = 1875;
 
 double mean_of_lowest_band(const double* spectrum) {
     return sum_of(Denoising::band_bins, [&](std::size_t k) { return spectrum[k]; }) / Denoising::band_bins;
+}
+
+/// The share of the lowest band's power that lies in two harmonics' worth of bins, between 90 Hz and 1 kHz.
+double line_share(const double* spectrum) {
+    constexpr std::size_t first = 3, strongest = 5;
+    std::array<double, 30> bins;
+    std::copy_n(spectrum + first, bins.size(), bins.begin());
+    std::partial_sort(bins.begin(), bins.begin() + strongest, bins.end(), std::greater<>());
+    const double total = Denoising::band_bins * mean_of_lowest_band(spectrum) + Denoising::least_power;
+    return std::accumulate(bins.begin(), bins.begin() + strongest, 0.0) / total;
 }
 
 std::vector<double> mean_power(const Layout& layout, Signal x, std::size_t frames, const Execution& execution) {
@@ -69,7 +87,8 @@ NoiseTracker::NoiseTracker(const Layout& layout, Signal sample, const Execution&
 void NoiseTracker::push(const Layout& layout, const double* power, float voicing, bool heard, float* whitened) {
     ++frames_;
     std::copy_n(power, row_, power_of(0));
-    if (sounding_ > 0 || mean_of_lowest_band(power) > 0) ++sounding_;
+    const bool silent = mean_of_lowest_band(power) == 0;
+    sounding_ = silent && (sounding_ == 0 || best_evidence_ > settled_evidence) ? 0 : sounding_ + 1;
     if (heard && sounding_ > partial_frames) learn(layout, voicing);
 
     const double trust = 1 / (1 + square(square(float(half_trust / (best_evidence_ + 0.01)))));
@@ -121,6 +140,8 @@ void NoiseTracker::learn(const Layout& layout, float voicing) {
 
 /// How surely the last few frames hold no voice. A hum has harmonics too, but never gives way to anything quieter.
 double NoiseTracker::unvoiced(float voicing) {
+    if (learnt_ < drone_frames && best_evidence_ < half_trust)
+        voicing = std::max(voicing, float(voiced_from * line_share(power_of(0)) / voiced_line_share));
     voicings_[frames_ % voicings_.size()] = voicing;
     if (learnt_ > 0 && is_drone()) return 1;
     const double most = *std::max_element(voicings_.begin(), voicings_.end());
