@@ -138,7 +138,7 @@ py::tuple identify_trials(const std::vector<Array>& trials, std::size_t outputs,
 py::tuple fit_trials(const std::vector<Array>& trials, std::size_t outputs, FitOptions options,
                      const py::object& progress, std::size_t threads) {
     if (!progress.is_none()) {
-        options.progress = [&](std::size_t iteration, double log_likelihood) {
+        options.callback = [&](std::size_t iteration, double log_likelihood) {
             const py::gil_scoped_acquire gil;
             return static_cast<bool>(py::bool_(progress(iteration, log_likelihood)));
         };

@@ -1,5 +1,6 @@
 """Write docs/api.md from the docstrings. A test fails if the page is out of date."""
 
+import dataclasses
 import importlib
 import inspect
 import re
@@ -77,7 +78,8 @@ def entry(name: str) -> Iterator[str]:
     """A function, or a class with its public members."""
     item = find(name)
     yield f"### `{name}`"
-    if not inspect.isclass(item) or "Args:" in item.__doc__:
+    is_result = name == "Spotter" or (dataclasses.is_dataclass(item) and "Args:" not in item.__doc__)
+    if not is_result:
         yield f"`voxspan.{call(name, item)}`"
     yield from prose(item)
     for member_name, member in inspect.getmembers(item) if inspect.isclass(item) else ():

@@ -29,7 +29,7 @@ TEST_CASE("from each start, EM climbs past the true model's likelihood through m
         CAPTURE(int(start));
         FitOptions options;
         options.order = 2;
-        options.start.start = start;
+        options.init.method = start;
         options.iterations = 250;
         const ModelFit fit = fit_model({{entries(y)}}, options);
         CHECK(std::is_sorted(fit.log_likelihoods.begin(), fit.log_likelihoods.end()));
@@ -43,8 +43,8 @@ TEST_CASE("EM holds what it is told to, and stops when asked") {
     const Matrix y = sample(oscillator(), 200, 4).outputs;
     FitOptions options;
     options.initial_model = oscillator();
-    options.held.A = true;
-    options.progress = [](size_t iteration, double) { return iteration == 3; };
+    options.fixed.A = true;
+    options.callback = [](size_t iteration, double) { return iteration == 3; };
     const ModelFit fit = fit_model({{entries(y)}}, options);
     CHECK(fit.stop_reason == StopReason::callback);
     CHECK(fit.log_likelihoods.size() == 4);

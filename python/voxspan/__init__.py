@@ -10,7 +10,8 @@ from .export import save_csv, save_praat, to_pandas
 from .file_denoising import denoise_file
 from .file_tracking import track_file
 from .formant_tracking import FormantStream, FormantTrack, formants
-from .identification import FrameFits, Identification, ModelFit, fit_frames, fit_model, identify
+from .frame_fitting import FrameFits, fit_frames
+from .identification import Identification, ModelFit, fit_model, identify
 from .log_subspace import Features, features
 from .recognizer import Recognizer
 from .spotter import Match, Spotter

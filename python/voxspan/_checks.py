@@ -47,11 +47,11 @@ def as_samples(x: ArrayLike, name: str) -> NDArray[Any]:
 
 
 def as_signal(x: ArrayLike, name: str) -> Floats:
-    """One channel of audio, as `as_floats` gives it."""
-    return as_floats(as_samples(x, name))
+    """One channel of audio, as `as_scaled` gives it."""
+    return as_scaled(as_samples(x, name))
 
 
-def as_floats(array: NDArray[Any]) -> Floats:
+def as_scaled(array: NDArray[Any]) -> Floats:
     """Audio as contiguous float64. PCM is scaled to [-1, 1); the caller's array is never changed."""
     if pcm := _PCM.get((array.dtype.kind, array.dtype.itemsize)):
         silence, full_scale = pcm

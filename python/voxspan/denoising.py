@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._checks import Floats, as_audio, as_count, as_floats, as_rate, as_real, as_threads
+from ._checks import Floats, as_audio, as_count, as_rate, as_real, as_scaled, as_threads
 from ._sharing import independent_copy
 
 # Up to 7.1 surround, an array may have more channels than samples. Beyond that it has surely been transposed.
@@ -42,7 +42,7 @@ def denoise(
     """
     audio = _as_channels(x, "x")
     settings = _settings(sample_rate, 1 if audio.ndim == 1 else audio.shape[1], noise, strength)
-    return _core.denoise(as_floats(audio), *settings, as_threads(threads)).reshape(audio.shape)
+    return _core.denoise(as_scaled(audio), *settings, as_threads(threads)).reshape(audio.shape)
 
 
 class Denoiser:
@@ -87,7 +87,7 @@ class Denoiser:
         if audio.ndim == 0 or audio.shape[1:] != self._width:
             wanted = f"(samples, {self._width[0]})" if self._width else "(samples,), or set channels="
             raise ValueError(f"chunk has the shape {audio.shape}; make it {wanted}")
-        return self._core.push(as_floats(audio), as_threads(threads)).reshape(-1, *self._width)
+        return self._core.push(as_scaled(audio), as_threads(threads)).reshape(-1, *self._width)
 
     def flush(self) -> Floats:
         """End the signal: return the samples that were held back, and get ready for a new signal."""
@@ -109,7 +109,7 @@ def _settings(
     sample_rate: int, channels: int, noise: ArrayLike | None, strength: float
 ) -> tuple[int, float, int, Floats]:
     sample = np.empty(0) if noise is None else _noise_for(channels, _as_channels(noise, "noise"))
-    return as_rate(sample_rate, "sample_rate"), as_real(strength, "strength"), channels, as_floats(sample)
+    return as_rate(sample_rate, "sample_rate"), as_real(strength, "strength"), channels, as_scaled(sample)
 
 
 def _noise_for(channels: int, noise: NDArray[Any]) -> NDArray[Any]:

@@ -11,7 +11,7 @@ from . import _core
 from ._checks import Floats, as_choice, as_count, as_rate, as_real, as_samples, as_signal, as_threads
 from ._results import short_repr
 from ._sharing import independent_copy
-from .identification import Start
+from ._starts import Start
 
 Method = Literal["pooled", "paper"]
 

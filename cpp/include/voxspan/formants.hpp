@@ -31,7 +31,7 @@ struct FormantOptions {
     std::size_t count = 3;            ///< formants to report, from F1 up: 1 to max_count
     std::optional<double> time_step;  ///< in seconds; by default 0.01, or the paper's 0.0075
     FormantMethod method = FormantMethod::pooled;
-    Start start = Start::subspace;  ///< of EM in the paper's method
+    Start init = Start::subspace;  ///< of EM in the paper's method
     /// The most EM iterations a frame, up to max_iterations; by default 20, or the paper's 50.
     /// With 0 the pooled method leaves noise out of its models, and the paper's method keeps its start.
     std::optional<std::size_t> iterations;

@@ -51,7 +51,7 @@ enum class Start {
 };
 
 struct StartOptions {
-    Start start = Start::subspace;
+    Start method = Start::subspace;
     std::size_t block_size = 0;  ///< 0 for the default
     Weighting weighting = Weighting::canonical;
     std::uint64_t seed = 0;
@@ -69,9 +69,9 @@ struct FitOptions {
     static constexpr std::size_t max_iterations = 1'000'000;
 
     std::size_t order = 0;  ///< 0 for that of the given model, or else the one that identify picks
-    StartOptions start;
-    std::optional<StateSpaceModel> initial_model;  ///< takes the place of `start`
-    Held held;
+    StartOptions init;
+    std::optional<StateSpaceModel> initial_model;  ///< takes the place of `init`
+    Held fixed;
     bool offset = true;  ///< false holds the offset at zero, or at the given model's
     bool diagonal_Q = false;
     bool diagonal_R = false;
@@ -80,13 +80,13 @@ struct FitOptions {
     std::size_t iterations = 500;
     double tolerance = 1e-9;  ///< EM stops when an iteration gains at most this log-likelihood for each observed value
     /// Called on the calling thread after each iteration, counted from 1. Returning true stops the fit.
-    std::function<bool(std::size_t iteration, double log_likelihood)> progress;
+    std::function<bool(std::size_t iteration, double log_likelihood)> callback;
 };
 
 enum class StopReason {
     converged,   ///< the gain fell to the tolerance
     iterations,  ///< the limit was reached
-    callback,    ///< `progress` asked for it
+    callback,    ///< `callback` asked for it
     precision,   ///< rounding outweighed the gain, as it does when the data have no noise
 };
 
@@ -117,8 +117,8 @@ struct FrameOptions {
 
     std::size_t order = 8;
     std::size_t iterations = 50;
-    StartOptions start;                         ///< the default block size is max(16, 2p), if the frames allow it
-    std::optional<FrameModels> initial_models;  ///< takes the place of `start`
+    StartOptions init;                          ///< the default block size is max(16, 2p), if the frames allow it
+    std::optional<FrameModels> initial_models;  ///< takes the place of `init`
 };
 
 struct FrameFits {

@@ -38,7 +38,7 @@ public:
           window_(hamming(paper_length)) {
         fitting_.order = order;
         fitting_.iterations = options.iterations.value_or(50);
-        fitting_.start.start = options.start;
+        fitting_.init.method = options.init;
     }
 
     Framing framing() const override { return {paper_length, hop_, pieces(2 * rate, hop_), pieces(rate, hop_)}; }

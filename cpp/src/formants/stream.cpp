@@ -17,7 +17,7 @@ using formant::Row;
 constexpr std::string_view formant_layout = "FormantStream 1";
 
 auto fields(FormantOptions& options) {
-    return std::tie(options.count, options.time_step, options.method, options.start, options.iterations);
+    return std::tie(options.count, options.time_step, options.method, options.init, options.iterations);
 }
 
 std::unique_ptr<formant::Analyser> make_analyser(std::size_t sample_rate, const FormantOptions& options) {

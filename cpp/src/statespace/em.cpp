@@ -78,7 +78,7 @@ public:
     Em(const Standardized& data, StateSpaceModel start, const FitOptions& options, const Execution& execution)
         : trials_(data.trials),
           execution_(execution),
-          held_(options.held),
+          held_(options.fixed),
           Q_family_{options.diagonal_Q, options.variance_floor, std::vector<double>(start.order())},
           R_family_{options.diagonal_R, options.variance_floor, std::vector<double>(start.outputs(), 1.0)},
           model_(std::move(start)),
@@ -212,9 +212,9 @@ void check_length(const Standardized& data, std::size_t order, const Held& held)
 
 /// Changing units and back would leave rounding in these.
 void restore_held(StateSpaceModel& model, const StateSpaceModel& given, const FitOptions& options) {
-    if (options.held.C) model.C = given.C;
-    if (options.held.R) model.R = given.R;
-    if (options.held.offset || !options.offset) model.offset = given.offset;
+    if (options.fixed.C) model.C = given.C;
+    if (options.fixed.R) model.R = given.R;
+    if (options.fixed.offset || !options.offset) model.offset = given.offset;
 }
 
 }  // namespace
@@ -236,7 +236,7 @@ ModelFit run_em(const Standardized& data, StateSpaceModel start, const FitOption
         if (!(gain >= 0.0)) break;
         fit.log_likelihoods.push_back(em.log_likelihood() + data.log_jacobian);
         ++done;
-        if (options.progress && options.progress(done, fit.log_likelihoods.back()))
+        if (options.callback && options.callback(done, fit.log_likelihoods.back()))
             fit.stop_reason = StopReason::callback;
     }
     fit.model = em.model();
@@ -248,10 +248,10 @@ ModelFit fit_model(const Trials& y, const FitOptions& options, const Execution& 
     const auto& given = options.initial_model;
     const Standardized data = standardize(y, options.offset || given, execution);
     std::size_t order = given ? given->order() : options.order;
-    if (order == 0) order = identify_standard(data.trials, {0, options.start.block_size}, execution).model.order();
-    check_length(data, order, options.held);
+    if (order == 0) order = identify_standard(data.trials, {0, options.init.block_size}, execution).model.order();
+    check_length(data, order, options.fixed);
     ModelFit fit = run_em(
-        data, given ? data.units.to_standard(*given) : starting_model(data.trials, order, options.start, execution),
+        data, given ? data.units.to_standard(*given) : starting_model(data.trials, order, options.init, execution),
         options, Stalls::escape, execution);
     fit.model = data.units.to_original(std::move(fit.model));
     if (given) restore_held(fit.model, *given, options);

@@ -73,7 +73,7 @@ StartOptions checked_start(std::size_t length, const FrameOptions& options) {
             3 * p + 4);
     require(length <= FrameOptions::max_length, "frames must have at most ", FrameOptions::max_length, " samples, not ",
             length, "; fit_model takes long series");
-    StartOptions start = options.start;
+    StartOptions start = options.init;
     const std::size_t most = std::min((length - 1) / 3, FrameOptions::max_block_size);
     if (start.block_size == 0) start.block_size = std::min(std::max<std::size_t>(16, 2 * p), most);
     require(start.block_size > p && start.block_size <= most, "block_size must be from ", p + 1, " to ", most,
@@ -133,7 +133,7 @@ private:
 
     /// Sets each frame's parameters, and returns for which frames it could.
     std::vector<bool> start(const kernels::FrameBatch& batch, Matrix& parameters) const {
-        const bool in_lanes = !options_.initial_models && start_.start == Start::subspace;
+        const bool in_lanes = !options_.initial_models && start_.method == Start::subspace;
         if (in_lanes) dispatch<kernels::FrameFitting>().identify(batch, start_.block_size, start_.weighting);
         std::vector<bool> started(batch.count);
         for (std::size_t k = 0; k < batch.count; ++k) {
@@ -151,7 +151,7 @@ private:
     /// EM with the general smoother.
     void fit_alone(const Frame& frame, const StateSpaceModel& model) const {
         FitOptions paper;
-        paper.held.initial_mean = paper.held.initial_covariance = paper.held.offset = true;
+        paper.fixed.initial_mean = paper.fixed.initial_covariance = paper.fixed.offset = true;
         paper.diagonal_Q = paper.diagonal_R = true;
         paper.variance_floor = variance_floor;
         paper.iterations = options_.iterations;

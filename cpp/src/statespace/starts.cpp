@@ -91,8 +91,8 @@ StateSpaceModel through_components(const StandardTrials& trials, std::size_t cou
 
 StateSpaceModel starting_model(const StandardTrials& trials, std::size_t order, const StartOptions& options,
                                const Execution& execution) {
-    if (options.start == Start::ar1) return from_ar1(trials, order, options.seed);
-    if (options.start == Start::arma) {
+    if (options.method == Start::ar1) return from_ar1(trials, order, options.seed);
+    if (options.method == Start::arma) {
         return through_components(
             trials, 1, [&](const StandardTrials& y) { return from_arma(y, order, execution); }, execution);
     }

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._checks import Floats
-from ...identification import Start, Weighting, fit_frames
+from ..._starts import Start, Weighting
+from ...frame_fitting import fit_frames
 
 RATE = 16_000
 FRAME_LENGTH = 240
