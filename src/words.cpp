@@ -19,9 +19,10 @@ py::list event_fields(const std::vector<Match>& events) {
     return fields;
 }
 
-py::list advice_fields(const Recognizer& recognizer, std::size_t threads) {
+py::list advice_fields(const Recognizer& recognizer, std::size_t first, std::size_t threads) {
     py::list fields;
-    for (const Advice& note : without_gil(threads, [&](const Execution& run) { return recognizer.advice(run); })) {
+    for (const Advice& note :
+         without_gil(threads, [&](const Execution& run) { return recognizer.advice_from(first, run); })) {
         fields.append(py::make_tuple(int(note.kind), note.example, note.label, note.other));
     }
     return fields;

@@ -104,12 +104,16 @@ inline Floats sqrt(Floats x) {
     return x;
 }
 
-/// The sum over the lanes, two at a time.
+/// The sum over the lanes, by folding them in half, so that rotating them changes no bit.
 inline double sum_lanes(Doubles x) {
     using Two = double __attribute__((vector_size(16)));
-    Two sum{x[0], x[1]};
-    for (size_t lane = 2; lane < lane_count<Doubles>; lane += 2) sum += Two{x[lane], x[lane + 1]};
-    return sum[0] + sum[1];
+    constexpr size_t count = lane_count<Doubles> / 2;
+    Two pairs[count];
+    for (size_t k = 0; k < count; ++k) pairs[k] = Two{x[2 * k], x[2 * k + 1]};
+    for (size_t half = count / 2; half > 0; half /= 2) {
+        for (size_t k = 0; k < half; ++k) pairs[k] += pairs[k + half];
+    }
+    return pairs[0][0] + pairs[0][1];
 }
 
 template <class Lanes>

@@ -17,13 +17,18 @@ Label = str | int
 _PCM = {("u", 1): (128, 2**7), ("i", 2): (0, 2**15), ("i", 4): (0, 2**31)}
 
 
+def is_masked_array(x: object) -> bool:
+    """Whether it is a `numpy.ma.MaskedArray`. Merely naming that class would import its module."""
+    return "numpy.ma" in sys.modules and isinstance(x, np.ma.MaskedArray)
+
+
 def as_audio(x: ArrayLike, name: str) -> NDArray[Any]:
     """Audio of any shape as an array of its own type, with no copy."""
     if isinstance(x, bytes | bytearray) or (isinstance(x, memoryview) and isinstance(x.obj, bytes | bytearray)):
         raise TypeError(f"{name} is raw bytes; decode them first, as numpy.frombuffer(data, '<i2') does for 16-bit PCM")
     if isinstance(x, str | os.PathLike):
         raise TypeError(f"{name} must be an array of samples, not a path; read the file with voxspan.load")
-    if isinstance(x, np.ma.MaskedArray) and np.ma.is_masked(x):
+    if is_masked_array(x) and np.ma.is_masked(x):
         raise ValueError(f"{name} has masked samples; fill or remove them first")
     try:
         array = np.asarray(x)

@@ -1,7 +1,6 @@
 """Finding files, naming them in errors, and writing them safely."""
 
 import os
-import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -34,7 +33,7 @@ def naming(file: str | Path) -> Iterator[None]:
 def drafting(path: Path) -> Iterator[Path]:
     """An empty hidden file that takes the place of `path` if the block completes, and is deleted if not."""
     target = path.resolve()
-    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    draft = target.with_name(f".{os.urandom(8).hex()}.part")
     _drafts.add(draft)
     try:
         draft.touch(exist_ok=False)

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ._checks import Floats, as_count
+from ._checks import Floats, as_count, is_masked_array
 
 
 def as_floats(x: Any, name: str) -> Floats:
     """An array of any shape as contiguous float64, with NaN for masked entries and for None."""
     if x is None or isinstance(x, str | bytes | bytearray | os.PathLike):
         raise TypeError(f"{name} must be an array of real numbers, not {type(x).__name__}")
-    has_masked_items = isinstance(x, list | tuple) and any(isinstance(item, np.ma.MaskedArray) for item in x)
+    has_masked_items = isinstance(x, list | tuple) and any(map(is_masked_array, x))
     try:
         array = np.ma.stack(x) if has_masked_items else np.asanyarray(x)
     except ValueError:
@@ -24,7 +24,7 @@ def as_floats(x: Any, name: str) -> Floats:
         values = array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
         raise TypeError(f"{name} must be an array of real numbers, not of {type(x).__name__} objects") from None
-    return np.require(np.ma.filled(values, np.nan), np.float64, ["C", "A", "E"])
+    return np.require(np.ma.filled(values, np.nan) if is_masked_array(values) else values, np.float64, ["C", "A", "E"])
 
 
 def as_series(y: Any, name: str, outputs: int | None = None) -> Floats:
@@ -65,7 +65,7 @@ def as_flag(value: Any, name: str) -> bool:
     return bool(value)
 
 
-def as_seed(seed: int | np.random.Generator | None) -> int:
+def as_seed(seed: "int | np.random.Generator | None") -> int:
     """The core's seed: the number itself, one drawn from the generator, or a fresh one for None."""
     if isinstance(seed, np.random.Generator):
         return int(seed.integers(2**63))

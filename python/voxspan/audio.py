@@ -1,5 +1,6 @@
 """Reading audio files and changing sample rates."""
 
+import functools
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -111,7 +112,8 @@ def _one_channel(blocks: Iterator[tuple[Floats, int]], index: int | None) -> Ite
         if count == 1:
             yield np.ascontiguousarray(channels[:, 0]), rate
         else:
-            average: Floats = np.einsum("tc->t", channels) / count
+            average: Floats = functools.reduce(np.add, channels.T)  # NumPy is slow to sum along a short last axis
+            average /= count
             energy += size * average.var()
             unrelated_energy += size * sum(channels[:, k].var() for k in range(count)) / count**2
             yield average, rate

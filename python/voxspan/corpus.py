@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from . import _core
 from ._checks import as_threads
 from ._jobs import in_order
-from .file_tracking import TrackOptions, track_and_time
+from .file_tracking import SpooledTrack, TrackOptions, track_and_time
 from .formant_tracking import FormantTrack
 from .recordings import Failure, Recording, find_recordings
 from .vowels.measure import measure_recording
@@ -86,13 +86,18 @@ def track_corpus(
     checked = TrackOptions(**options)
     recordings, failures = find_recordings(_listed(sources), pair=False)
     outcomes = _run(track_recording, recordings, checked, executor, threads, progress)
-    tracks = ((Path(item.name), got if isinstance(got, Exception) else got[0]) for item, got in outcomes)
+    tracks = ((Path(item.name), got) for item, got in outcomes)
     return itertools.chain(failures, tracks)
 
 
-def track_recording(recording: Recording, options: TrackOptions, threads: int | None) -> tuple[FormantTrack, float]:
-    """A recording's track, and its duration in seconds."""
-    return track_and_time(str(recording.audio), options, threads)
+def track_recording(recording: Recording, options: TrackOptions, threads: int | None) -> FormantTrack:
+    """A recording's track."""
+    return track_and_time(str(recording.audio), options, threads)[0]
+
+
+def spool_recording(recording: Recording, options: TrackOptions, threads: int | None) -> SpooledTrack:
+    """A recording's track, to be written out."""
+    return SpooledTrack(str(recording.audio), options, threads)
 
 
 def plan(

@@ -1,7 +1,7 @@
 """Formant tracks and vowel tables for other programs: spreadsheets, pandas and Praat."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -45,20 +45,32 @@ def save_praat(track: FormantTrack, path: str | os.PathLike[str], *, duration: f
     """
     if not isinstance(track, FormantTrack):
         raise TypeError(f"track must be a FormantTrack, not {type(track).__name__}")
-    frames, count = track.frequencies.shape
-    if frames == 0:
+    if len(track.times) == 0:
         raise ValueError("track has no frames")
     end = float(track.times[-1]) + track.time_step / 2 if duration is None else as_real(duration, "duration")
     if not 0 < end < np.inf:
         raise ValueError(f"duration must be above 0 and finite, not {duration}")
-    with replacing(Path(as_path(path))) as file:
-        file.write('File type = "ooTextFile"\nObject class = "Formant 2"\n\n')
-        file.write(f"0\n{end}\n{frames}\n{track.time_step}\n{float(track.times[0])}\n{count}\n")
+    write_praat(Path(as_path(path)), [track], len(track.times), end)
+
+
+def write_praat(path: Path, parts: Iterable[FormantTrack], frames: int, duration: float) -> None:
+    """`save_praat`, for a track of so many frames that comes in parts."""
+    with replacing(path) as file:
+        for k, part in enumerate(parts):
+            if k == 0:
+                file.write(f'File type = "ooTextFile"\nObject class = "Formant 2"\n\n0\n{duration}\n{frames}\n')
+                file.write(f"{part.time_step}\n{float(part.times[0])}\n{part.frequencies.shape[1]}\n")
+            file.writelines(_praat_frames(part))
+
+
+def _praat_frames(track: FormantTrack) -> Iterator[str]:
+    layouts = [f"{min(n, 1)}\n{n}\n" + "%.2f\n" * 2 * n for n in range(track.frequencies.shape[1] + 1)]
+    for first in range(0, len(track.times), _ROWS_AT_A_TIME):
+        frequencies, bandwidths = (a[first : first + _ROWS_AT_A_TIME] for a in (track.frequencies, track.bandwidths))
         # Praat numbers a frame's formants by their place, so none can follow a missing one.
-        known = np.isfinite(track.frequencies).cumprod(axis=1, dtype=np.int8).sum(axis=1)
-        for n, frequencies, bandwidths in zip(known, track.frequencies, track.bandwidths, strict=True):
-            pairs = zip(frequencies[:n].tolist(), bandwidths[:n].tolist(), strict=True)
-            file.write(f"{min(n, 1)}\n{n}\n" + "".join(f"{f:.2f}\n{b:.2f}\n" for f, b in pairs))
+        known = np.isfinite(frequencies).cumprod(axis=1)
+        pairs = np.stack([frequencies, bandwidths], axis=2)[known == 1]
+        yield "".join([layouts[n] for n in known.sum(axis=1).tolist()]) % tuple(pairs.ravel().tolist())
 
 
 def columns_of(result: FormantTrack | VowelTable) -> Columns:

@@ -8,7 +8,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._checks import Label, as_label, as_labels, as_path, as_rate, as_real, as_signal, as_signals, as_threads
+from ._checks import Label, as_count, as_label, as_labels, as_path, as_rate, as_real, as_signal, as_signals, as_threads
 from ._estimator import Estimator, sorted_labels
 from ._sharing import ChangeLock
 from .advice import Advice, explain
@@ -141,9 +141,13 @@ class Recognizer(Estimator):
             self._model = self._model.with_sensitivity(*arguments)
         return self
 
-    def advice(self, *, threads: int | None = None) -> list[Advice]:
-        """Which examples are worth recording again, and which words are too alike; in the order of enrolment."""
-        return [explain(*fields) for fields in self._model.advice(as_threads(threads))]
+    def advice(self, *, first: int = 0, threads: int | None = None) -> list[Advice]:
+        """Which examples are worth recording again, and which words are too alike; in the order of enrolment.
+
+        Each example is compared with all the others. `first` passes over those that were enrolled before that place.
+        """
+        notes = self._model.advice(as_count(first, "first", least=0), as_threads(threads))
+        return [explain(*fields) for fields in notes]
 
     def recognize(self, x: ArrayLike) -> Match:
         """The word that a recording says. Its label is None for silence, noise and words that are not enrolled.

@@ -110,7 +110,10 @@ public:
     void set_sensitivity(double value, const std::optional<Label>& label = {});
 
     /// What is wrong with the examples, in their order.
-    std::vector<Advice> advice(const Execution& execution = {}) const;
+    std::vector<Advice> advice(const Execution& execution = {}) const { return advice_from(0, execution); }
+
+    /// The part of `advice` that is about examples `first` and later. Each of them is compared with all the others.
+    std::vector<Advice> advice_from(std::size_t first, const Execution& execution = {}) const;
 
     /// The word that a recording says, if it is an enrolled one.
     /// @throws std::invalid_argument if no word is enrolled, or the signal is not finite, too short or too long

@@ -29,8 +29,9 @@ public:
     Resampler(std::size_t from, std::size_t to, const ResamplerOptions& options = {});
 
     /// Appends to `output` the samples that `chunk` completes.
+    /// @param threads  how many may share a long chunk; 0 for one a core
     /// @throws std::invalid_argument if a sample is not finite; the resampler is then as it was
-    void push(Signal chunk, std::vector<double>& output);
+    void push(Signal chunk, std::vector<double>& output, std::size_t threads = 1);
 
     /// Ends the signal: appends the remaining samples, and gets ready for a new signal.
     void flush(std::vector<double>& output);
@@ -38,7 +39,7 @@ public:
 private:
     struct VOXSPAN_HIDDEN Filter;
     void reset();
-    void emit(std::vector<double>& output);
+    void emit(std::vector<double>& output, std::size_t threads);
     friend class Archive;
     void visit(class Archive& archive);
 

@@ -53,13 +53,14 @@ public:
 
     FormantTrack advance(Signal chunk, bool last, const Execution& execution) {
         check_samples(chunk, {"x"}, now_.samples_seen);
-        // About one block for each thread is resampled at a time.
+        // Blocks differ in cost, so threads get several each between two waits for the slowest.
         const std::size_t threads = std::min(execution.threads ? execution.threads : usable_cores(), most_blocks);
-        const std::size_t step = threads * framing_.block * framing_.hop * sample_rate_ / formant::rate;
+        const std::size_t blocks = threads == 1 ? 1 : std::min(8 * threads, most_blocks);
+        const std::size_t step = blocks * framing_.block * framing_.hop * sample_rate_ / formant::rate;
         try {
             for (std::size_t first = 0; first < chunk.size(); first += step) {
                 checkpoint(execution);
-                now_.resampler.push(chunk.slice(first, step), now_.samples);
+                now_.resampler.push(chunk.slice(first, step), now_.samples, threads);
                 analyse_blocks(false, execution);
             }
             now_.samples_seen += chunk.size();

@@ -40,11 +40,11 @@ bool is_cut_off(const FrameTable& word, const Spectrum& noise) {
 
 }  // namespace
 
-std::vector<Advice> Recognizer::advice(const Execution& execution) const {
+std::vector<Advice> Recognizer::advice_from(std::size_t first, const Execution& execution) const {
     std::vector<std::vector<Advice>> found(examples_.size());
     parallel_for(examples_.size(), execution, [&](std::size_t k, const Execution& inner) {
         const Example& example = *examples_[k];
-        if (!example.take.label) return;
+        if (k < first || !example.take.label) return;
         const auto note = [&](Advice::Kind kind, std::optional<Label> other = {}) {
             found[k].push_back({kind, k, *example.take.label, std::move(other)});
         };

@@ -8,19 +8,10 @@ from typing import Annotated
 import typer
 
 from .._files import discard_drafts
-from . import demo, denoise, experiment, formants, listen, microphone, trajectories, words
+from .commands import Commands
 from .messages import USER_ERRORS, complain, describe
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(demo.demo)
-app.command()(words.enroll)
-app.command()(words.recognize)
-app.command()(listen.listen)
-app.command()(microphone.microphones)
-app.command()(trajectories.trajectories)
-app.command()(formants.formants)
-app.command()(denoise.denoise)
-app.add_typer(experiment.app, name="experiment")
+app = typer.Typer(cls=Commands, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 @app.callback(invoke_without_command=True)

@@ -16,7 +16,7 @@ import typer
 from .. import export, formant_plots, plot
 from .._files import replacing
 from .._rows import CSV_FILE_ENCODING, write_csv, write_json
-from ..file_tracking import TrackOptions
+from ..file_tracking import SpooledTrack, TrackOptions
 from ..formant_tracking import FormantTrack
 from ..recordings import Recording
 from ..vowels.options import VowelOptions
@@ -72,31 +72,40 @@ class Outputs:
             self._check_praat_paths(recordings)
             self.praat.mkdir(parents=True, exist_ok=True)
 
-    def write_tracks(
-        self, results: Iterable[tuple[Recording, tuple[FormantTrack, float]]], options: TrackOptions
-    ) -> None:
+    def write_tracks(self, results: Iterable[tuple[Recording, SpooledTrack]], options: TrackOptions) -> None:
         """Write each track as it comes."""
         drawn = []
 
-        def parts() -> Iterator[Columns]:
-            for recording, (track, duration) in results:
+        def tracks() -> Iterator[tuple[Recording, SpooledTrack]]:
+            for recording, track in results:
                 if target := self._praat_path(recording):
                     target.parent.mkdir(parents=True, exist_ok=True)
-                    export.save_praat(track, target, duration=duration)
+                    export.write_praat(target, track, track.frames, track.duration)
                 if self.picture:
                     drawn.append((recording, track))
-                names = np.broadcast_to(np.array(recording.name, dtype=object), len(track.times))
-                yield {"file": names, **export.columns_of(track)}
+                yield recording, track
+
+        def parts() -> Iterator[Columns]:
+            for recording, track in tracks():
+                for part in track:
+                    names = np.broadcast_to(np.array(recording.name, dtype=object), len(part.times))
+                    yield {"file": names, **export.columns_of(part)}
 
         if self._suffix == "formant" or (self.praat and not self.file and not self.style):
-            if saved := sum(1 for _ in parts()):
+            if saved := sum(1 for _ in tracks()):
                 tell(f"Saved {counted(saved, 'track')} in {self.file or self.praat}.")
         else:
             self._write(parts(), "frame")
         for recording, track in drawn:
             span = self.span or _DEFAULT_SPAN
-            self._save(formant_plots.recording_figure(recording.audio, track, span, options.channel))
-            if not self.span and track.times[-1] > span[1]:
+            # The first part is kept in any case, so that a span without frames still has a track to draw.
+            shown = FormantTrack.concatenate(
+                part
+                for k, part in enumerate(track)
+                if k == 0 or (part.times[-1] >= span[0] and part.times[0] <= span[1])
+            )
+            self._save(formant_plots.recording_figure(recording.audio, shown, span, options.channel))
+            if not self.span and track.duration > span[1]:
                 tell(f"It shows the first {span[1]:g} s; --plot-span chooses others.")
 
     def write_vowels(self, tables: Iterable[VowelTable], options: VowelOptions, lobanov: bool) -> None:

@@ -141,7 +141,7 @@ def formants(
             tables = (table for _, table in batch.run(measure, items, "Measuring", executor))
             outputs.write_vowels(tables, options, lobanov)
         else:
-            track, items = corpus.plan(corpus.track_recording, recordings, options, executor, threads)
+            track, items = corpus.plan(corpus.spool_recording, recordings, options, executor, threads)
             outputs.write_tracks(batch.run(track, items, "Tracking", executor), options)
     if batch.failures and len(recordings) > 1:
         tell(f"{counted(batch.failures, 'file')} gave no rows; each is named above.")

@@ -16,6 +16,8 @@ _OPTIONS = {
 
 def printable(text: str) -> str:
     """Text that a terminal shows on one line and does not obey: control characters and stray bytes are escaped."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() or c in "\u00a0\u200c\u200d\u3000" else ascii(c)[1:-1] for c in text)
 
 

@@ -38,15 +38,25 @@ def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Cell]], style: Fo
 
 def _print_table(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """A long table is printed as it comes, so its columns may widen on the way down."""
-    from rich.cells import cell_len
-
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     remaining, widths = itertools.chain([columns], rows), [0] * len(columns)
-    while texts := [[_as_text(cell) for cell in row] for row in itertools.islice(remaining, _ROWS_AT_A_TIME)]:
-        widths = [max(width, *map(cell_len, column)) for width, *column in zip(widths, *texts, strict=True)]
-        for row in texts:
-            padded = (text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
-            print("  ".join(padded).rstrip())
+    while block := list(itertools.islice(remaining, _ROWS_AT_A_TIME)):
+        padded = []
+        for k, cells in enumerate(zip(*block, strict=True)):
+            texts, widths[k] = _padded(list(map(_as_text, cells)), widths[k])
+            padded.append(texts)
+        sys.stdout.write("".join(f"{line.rstrip()}\n" for line in map("  ".join, zip(*padded, strict=True))))
+
+
+def _padded(texts: list[str], least: int) -> tuple[list[str], int]:
+    """The texts at one width on a terminal, and that width."""
+    if all(map(str.isascii, texts)):
+        width = max(least, *map(len, texts))
+        return [text.ljust(width) for text in texts], width
+    from rich.cells import cell_len
+
+    width = max(least, *map(cell_len, texts))
+    return [text + " " * (width - cell_len(text)) for text in texts], width
 
 
 def _as_text(cell: Cell) -> str:
