@@ -82,13 +82,13 @@ class Files:
         self.words = folder / "words.vox"
         vs.Recognizer(RATE).fit(self.task.examples, range(len(self.task.examples))).save(self.words)
 
-    def short(self, count: int) -> Path:
-        """A folder of half-second recordings, five to a subfolder."""
-        top, x = self.folder / f"{count} files", sentences(self.data, 60)
+    def short(self, count: int, seconds: float = 0.5) -> Path:
+        """A folder of short recordings, five to a subfolder."""
+        top, x = self.folder / f"{count} of {seconds} s", sentences(self.data, 60)
         for k in range(0 if top.exists() else count):
             (top / f"word{k // 5}").mkdir(parents=True, exist_ok=True)
-            at = 8000 + 1601 * k % (len(x) - 16000)
-            soundfile.write(top / f"word{k // 5}" / f"{k}.wav", x[at : at + 8000], RATE)
+            at = 8000 + 1601 * k % (len(x) // 2)
+            soundfile.write(top / f"word{k // 5}" / f"{k}.wav", x[at : at + int(seconds * RATE)], RATE)
         return top
 
     def long(self, seconds: int, rate: int = RATE, channels: int = 1, spoken: int = 60, kind: str = "wav") -> Path:
@@ -155,13 +155,19 @@ def report_threads(files: Files, only: str) -> None:
     """Print the time on two threads, and how many times faster that is than one."""
 
     def command(arguments: tuple[object, ...], threads: int) -> None:
-        voxspan(*arguments, "--threads", threads)()
+        # With --threads 1, rows would still be written on a second core.
+        cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, sorted(cores)[:threads])
+        voxspan(*arguments)()
+        os.sched_setaffinity(0, cores)
 
     batches = calls.batches(files.data)
-    batches["track_corpus"] = lambda threads: list(vs.track_corpus(files.short(200), threads=threads))
+    batches["track_corpus"] = lambda threads: list(vs.track_corpus(files.short(40, 5), threads=threads))
     batches["track_file"] = partial(vs.track_file, files.long(180))
-    for name, arguments in files.on_a_folder(files.short(2000)).items():
-        batches[f"voxspan {name}, 2000 files"] = partial(command, arguments)
+    batches["track_file, 2 × 48 kHz"] = partial(vs.track_file, files.long(180, 48000, 2))
+    for count, seconds in ((2000, 0.5), (400, 5)):
+        for name, arguments in files.on_a_folder(files.short(count, seconds)).items():
+            batches[f"voxspan {name}, {count} files of {seconds} s"] = partial(command, arguments)
     for name, work in batches.items():
         if re.search(only, name):
             one, two = (least(partial(work, threads=threads), time.perf_counter) for threads in (1, 2))
@@ -211,4 +217,5 @@ def main() -> None:
             report_memory(files, longest, only)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -199,7 +199,7 @@ def test_labels_stay_text_in_a_spreadsheet_and_on_a_terminal():
 
 def test_a_long_run_shows_progress_on_a_terminal(vocabulary):
     ours, theirs = pty.openpty()
-    script = "import voxspan.cli; voxspan.cli.batch._PATIENCE = 0; voxspan.cli.main()"
+    script = "import voxspan.cli.batch; voxspan.cli.batch._PATIENCE = 0; voxspan.cli.main()"
     command = [sys.executable, "-c", script, "recognize", vocabulary, WORDS / "takes"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env={**os.environ, "TERM": "xterm"}) as run:
         os.close(theirs)

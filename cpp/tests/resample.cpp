@@ -33,6 +33,20 @@ TEST_CASE("a resampler gives the same samples in any chunks, and again after a f
     }
 }
 
+TEST_CASE("neither threads nor the tiling of outputs changes a bit") {
+    const Samples x = noise(70000, 2);
+    for (const size_t from : {48000, 44100, 44101, 8000}) {
+        const Samples expected = resample(x, from, 16000);
+        for (const size_t chunk : {4, 70000}) {
+            Resampler resampler(from, 16000);
+            Samples y;
+            for (size_t at = 0; at < x.size(); at += chunk) resampler.push(Signal(x).slice(at, chunk), y, 3);
+            resampler.flush(y);
+            CHECK(gap(y, expected) == 0);
+        }
+    }
+}
+
 TEST_CASE("bad rates, filters and samples are refused") {
     CHECK_REFUSED("rate", Resampler(0, 8000));
     CHECK_REFUSED("stopband", Resampler(16000, 8000, {0.9, 0.8, 100}));

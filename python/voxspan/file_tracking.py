@@ -8,12 +8,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ._checks import as_count, as_path, as_threads
+import numpy as np
+
+from ._checks import Floats, as_count, as_path, as_threads
 from ._files import naming
 from .audio import read_blocks
 from .formant_tracking import FormantStream, FormantTrack
 
 _SPOOL_BYTES = 2**21  # about four minutes of a track
+# Threads share a push in pieces of 8 s, so it should hold several.
+_SHARED_SECONDS, _MOST_SHARED_SAMPLES = 60, 2**22
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,7 +110,8 @@ def _track_in_parts(
 ) -> float:
     """Give `take` each part of a file's track that has frames. Returns the duration in seconds."""
     stream, length, frames = None, 0, 0
-    for block, rate in read_blocks(path, options.channel):
+    blocks = read_blocks(path, options.channel)
+    for block, rate in blocks if threads == 1 else _gathered(blocks):
         length += len(block)
         with naming(path):
             stream = stream or options.stream(rate)
@@ -121,3 +126,11 @@ def _track_in_parts(
         elif not frames:
             raise ValueError(f"it lasts {1000 * length / rate:.3g} ms, which is shorter than one frame")
     return length / rate
+
+
+def _gathered(blocks: Iterator[tuple[Floats, int]]) -> Iterator[tuple[Floats, int]]:
+    for block, rate in blocks:
+        held, enough = [block], min(_SHARED_SECONDS * rate, _MOST_SHARED_SAMPLES)
+        while sum(map(len, held)) < enough and (more := next(blocks, None)):
+            held.append(more[0])
+        yield block if len(held) == 1 else np.concatenate(held), rate
