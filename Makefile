@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DATA ?= $(wildcard ../shared/data)
 
-CPP_SOURCES := $(shell find cpp src -name '*.cpp' -o -name '*.hpp' -o -name '*.[ch]')
+CPP_SOURCES := $(shell find cpp src bench -name '*.cpp' -o -name '*.hpp' -o -name '*.[ch]')
 BUILD_INPUTS := $(filter-out cpp/tests/% cpp/examples/%,$(CPP_SOURCES)) src/_lapack.pyx pyproject.toml CMakeLists.txt cpp/CMakeLists.txt src/CMakeLists.txt
 
 .PHONY: demo test test-cpp bench docs lint format packaging clean

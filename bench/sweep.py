@@ -207,7 +207,7 @@ def main() -> None:
         os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
         if "calls" in parts:
             sizes = calls.streams(data), calls.subspaces(data), calls.vocabularies(data, folder)
-            others = calls.state_spaces(data), calls.files(data, folder)
+            others = calls.state_spaces(data), calls.files(data, folder), calls.vowels(data, folder, longest)
             report(itertools.chain(calls.audio_calls(data, longest), *sizes, *others), only)
         if "commands" in parts:
             report(command_rows(files, longest), only)

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.signal
 import soundfile
 import soxr
+from praatio import textgrid
 
 import voxspan as vs
 from speech import commands, digits, sentences
@@ -62,7 +63,7 @@ def streams(data: Path | None) -> Iterator[Row]:
         "KalmanFilter": _model(8, 1).stream,
     }
 
-    def feed(make, size):
+    def feed(make: Callable[[], Any], size: int) -> None:
         stream = make()
         for at in range(0, len(x), size):
             stream.push(x[at : at + size])
@@ -86,7 +87,7 @@ def vocabularies(data: Path | None, folder: Path) -> Iterator[Row]:
     takes = [take for task in tasks for take in (*task.examples, *task.queries)]
     queries = tasks[0].queries[:10]
 
-    def add_each(examples, labels):
+    def add_each(examples: list[np.ndarray], labels: list[int]) -> None:
         words = vs.Recognizer(8000)
         for example, label in zip(examples, labels, strict=True):
             words.add(example, label)
@@ -177,6 +178,24 @@ def files(data: Path | None, folder: Path) -> Iterator[Row]:
         yield Row("a track, a second", name, 60, work)
     yield Row("denoising, a second", "denoise", 60, partial(vs.denoise, x, RATE, threads=1))
     yield Row("denoising, a second", "denoise_file", 60, partial(vs.denoise_file, path, folder / "out.wav", threads=1))
+
+
+def vowels(data: Path | None, folder: Path, longest: int) -> Iterator[Row]:
+    """TextGrids of ten phones a second, over silence so that tracking hides little. Then the tracker's options."""
+    for seconds in (longest // 10, longest, 1):
+        soundfile.write(path := folder / f"vowels-{seconds}.flac", np.zeros(seconds * 8000, "i2"), 8000)
+        grid = textgrid.Textgrid()
+        for name, labels, rate in (("words", ["at"], 2), ("phones", ["AE1", "T"], 10)):
+            entries = [(k / rate, (k + 1) / rate, labels[k % len(labels)]) for k in range(seconds * rate)]
+            grid.addTier(textgrid.IntervalTier(name, entries, 0, seconds))
+        grid.save(str(path.with_suffix(".TextGrid")), "long_textgrid", includeBlankSpaces=True)
+        yield Row("measure_vowels, a second", f"{seconds} s", seconds, partial(vs.measure_vowels, path, threads=1))
+    x = sentences(data, 10)
+    for options in ({}, {"count": 4}, {"time_step": 0.001}, {"time_step": 0.0137}):
+        yield Row("formants with options, a second", str(options), 10, partial(vs.formants, x, RATE, **options))
+    for seconds, rate in ((5, RATE), (0.2, RATE), (5, 44100)):
+        work = partial(vs.formants, vs.resample(x[8000:], RATE, rate)[: int(seconds * rate)], rate, method="paper")
+        yield Row("formants by the paper, a second", f"{seconds} s, {rate} Hz", seconds, work)
 
 
 def batches(data: Path | None) -> dict[str, Callable[..., object]]:

@@ -1,20 +1,59 @@
 """How the library behaves as a part of someone's process."""
 
+import ast
+import importlib
 import multiprocessing
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import voxspan as vs
 from signals import spoken
+from voxspan.demo import WORDS
 
 
-def test_importing_loads_no_heavy_package():
-    script = "import sys, voxspan; voxspan.trajectories([1.0] * 200); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"scipy", "soundfile", "av", "matplotlib", "typer", "rich", "voxspan.reference"} & set(loaded)
+def modules_after(script, *arguments):
+    script = f"import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr)); {script}"
+    run = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True)
+    return set(run.stderr.split())
+
+
+def ours(modules):
+    """Those of voxspan, without the private helpers."""
+    return {name.removeprefix("voxspan.") for name in modules if name.startswith("voxspan.") and "._" not in name}
+
+
+def test_a_subject_is_loaded_when_it_is_used_and_brings_no_heavy_package():
+    assert not ours(modules_after("import voxspan; dir(voxspan)"))
+    loaded = modules_after("import voxspan; voxspan.trajectories([1.0] * 200)")
+    assert ours(loaded) == {"subspace"}
+    assert not {"scipy", "soundfile", "av", "matplotlib", "typer", "rich"} & loaded
+
+
+def test_recognize_loads_only_what_it_uses(vocabulary):
+    loaded = modules_after(
+        "from voxspan.cli import main; main()", "recognize", vocabulary, WORDS / "takes/left/us-slow.flac"
+    )
+    commands = {
+        "cli",
+        *(f"cli.{name}" for name in ("commands", "recognize", "batch", "messages", "output", "vocabulary")),
+    }
+    assert ours(loaded) == {"audio", "recognizer", "advice", "spotter", *commands}
+    unused = {"scipy", "av", "matplotlib", "pandas", "praatio", "sounddevice", "rich", "numpy.ma", "numpy.random"}
+    assert not unused & (loaded - modules_after("import numpy"))
+
+
+def test_type_checkers_see_the_names_that_a_program_gets():
+    imports = [node for node in ast.walk(ast.parse(Path(vs.__file__).read_text())) if isinstance(node, ast.ImportFrom)]
+    declared = {alias.name: node.module for node in imports if node.level for alias in node.names}
+    assert sorted(declared) == sorted(vs.__all__) == [name for name in dir(vs) if name[0] != "_"]
+    for name, module in declared.items():
+        assert getattr(vs, name) is getattr(importlib.import_module(f"voxspan.{module}"), name)
+    with pytest.raises(AttributeError, match="'voxspan' has no attribute 'formant'"):
+        _ = vs.formant
 
 
 # Each of these would run for many minutes.

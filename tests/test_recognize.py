@@ -94,6 +94,14 @@ def test_a_key_click_or_another_bad_take_does_not_spoil_a_good_one():
     assert [(note.kind, note.example) for note in recognizer.advice()] == [("unlike", 2)]
 
 
+def test_advice_from_an_example_on_is_that_part_of_the_whole():
+    recognizer = tidy().add(said("right"), "back").add(said("back"), "pack").add(said("back")[7000:], "back")
+    whole = recognizer.advice()
+    assert {note.example for note in whole} >= {9, 11}
+    for first in (9, 10, 11, 12):
+        assert recognizer.advice(first=first) == [note for note in whole if note.example >= first]
+
+
 def test_good_takes_need_no_advice():
     assert tidy().advice() == []
 

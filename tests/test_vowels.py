@@ -1,6 +1,7 @@
 import csv
 import json
 import multiprocessing
+import pickle
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,7 @@ import voxspan as vs
 from test_cli import PNG, voxspan
 from voxspan import formant_plots
 from voxspan.cli import app
+from voxspan.file_tracking import SpooledTrack, TrackOptions
 from voxspan.vowels.labels import vowels_among
 from voxspan.vowels.textgrid import read_textgrid
 
@@ -112,6 +114,26 @@ def test_praat_loads_a_saved_track():
     np.testing.assert_allclose(loaded.xs(), track.times)
     np.testing.assert_allclose([loaded.get_value_at_time(2, t) for t in loaded.xs()], track.frequencies[:, 1], atol=0.1)
     assert Path("a.png").read_bytes().startswith(PNG)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_track_that_waits_on_disk_is_written_as_the_whole_one_is(monkeypatch, threads):
+    x = np.tile(vs.load("in/a.wav")[0], 20)
+    soundfile.write("long.wav", x, RATE, "DOUBLE")
+    whole = vs.formants(x, RATE)
+    vs.save_praat(whole, "whole.Formant", duration=40)
+    vs.save_csv(whole, "whole.csv")
+    monkeypatch.setattr("voxspan._decoders._BLOCK_SAMPLES", 50_000)
+    monkeypatch.setattr("voxspan.file_tracking._MOST_SHARED_SAMPLES", 120_000)
+    monkeypatch.setattr("voxspan.file_tracking._SPOOL_BYTES", 1000)
+    app(f"formants long.wav -o long.csv --praat . --threads {threads}".split(), standalone_mode=False)
+    assert Path("long.Formant").read_text() == Path("whole.Formant").read_text()
+    lines = [Path(name).read_text("utf-8-sig").splitlines() for name in ("long.csv", "whole.csv")]
+    assert [line.partition(",")[2] for line in lines[0]] == lines[1]
+
+    parts = list(pickle.loads(pickle.dumps(SpooledTrack("long.wav", TrackOptions(), threads))))  # as from a cluster
+    assert len(parts) > 3
+    np.testing.assert_array_equal(vs.FormantTrack.concatenate(parts).frequencies, whole.frequencies)
 
 
 def test_a_corpus_survives_a_bad_file_and_is_the_same_on_any_executor():
