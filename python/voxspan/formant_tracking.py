@@ -17,7 +17,7 @@ from .identification import Start
 Method = Literal["pooled", "paper"]
 
 # Samples that are converted to float64 at a time, so that a long recording is never copied whole.
-_CHUNK = 2**21
+_CHUNK = 2**23
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,6 +21,13 @@ Result = TypeVar("Result")
 ChannelOption = Annotated[
     int | None, typer.Option(min=0, help="The channel to use, counted from 0. By default all are averaged.")
 ]
+DeviceOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NUMBER_OR_NAME",
+        help="The microphone to use, from `voxspan microphones`; part of a name will do. It implies --microphone.",
+    ),
+]
 ThreadsOption = Annotated[
     int | None, typer.Option(min=1, help="The most threads to use. By default one for each core.")
 ]

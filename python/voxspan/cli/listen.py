@@ -17,9 +17,10 @@ from .._checks import Floats
 from ..recognizer import Recognizer
 from ..spotter import Match
 from . import pcm
+from .batch import DeviceOption
 from .clips import Clips
 from .messages import complain, describe, tell
-from .microphone import DeviceOption, choose, recording
+from .microphone import choose, recording
 from .sources import Source, read_file
 from .vocabulary import SensitivityOption, VocabularyArgument, figures, load_words
 

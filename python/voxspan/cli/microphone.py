@@ -6,24 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from types import ModuleType
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
-import typer
 
 from .._checks import Floats
 from .._extras import import_extra
 from .messages import counted, tell
 from .output import Format, FormatOption, print_rows
 from .sources import Source
-
-DeviceOption = Annotated[
-    str | None,
-    typer.Option(
-        metavar="NUMBER_OR_NAME",
-        help="The microphone to use, from `voxspan microphones`; part of a name will do. It implies --microphone.",
-    ),
-]
 
 # All in seconds.
 _BLOCK = 0.02

@@ -10,11 +10,9 @@ from .._checks import as_label
 from ..audio import load
 from ..recognizer import Recognizer
 from ..spotter import Match
-from .batch import Batch, ChannelOption, ThreadsOption, about
+from .batch import Batch, ChannelOption, DeviceOption, ThreadsOption, about
 from .messages import counted, tell
-from .microphone import DeviceOption, choose
 from .output import Format, FormatOption, print_rows
-from .takes import FAULTS, prompt_for_takes
 from .vocabulary import (
     SensitivityOption,
     VocabularyArgument,
@@ -160,6 +158,9 @@ def _enroll_takes(
     seconds: float,
 ) -> None:
     """Each take is saved as it is made, so stopping loses none, and no other enrolment waits for the speaker."""
+    from .microphone import choose
+    from .takes import FAULTS, prompt_for_takes
+
     if word is not None:
         as_label(word, "--label")
     with editing(vocabulary) as recognizer:
@@ -195,6 +196,6 @@ def _summarize(
     if recognizer.counterexamples:
         total += f" and {counted(recognizer.counterexamples, 'counter-example')}"
     tell(f"Added {counted(len(added), 'counter-example' if counter else 'example')}; {vocabulary} now has {total}.")
-    for advice in recognizer.advice():
+    for advice in recognizer.advice(first=min(added)):
         if advice.example in added and advice.kind not in already_told:
             tell(f"{added[advice.example]}: {advice.message}")
