@@ -59,7 +59,10 @@ py::list mode_fields(const StateSpaceModel& model, double sample_rate) {
 void bind_model(py::module_& module) {
     py::class_<StateSpaceModel>(module, "StateSpaceModel")
         .def(py::init(&make_model))
-        .def("stationary_covariance", [](const StateSpaceModel& self) { return to_array(stationary_covariance(self)); })
+        .def("stationary_covariance",
+             [](const StateSpaceModel& self) {
+                 return to_array(without_gil(1, [&](auto&) { return stationary_covariance(self); }));
+             })
         .def("modes", mode_fields)
         .def("smooth",
              [](const StateSpaceModel& self, const Array& y, OptionalArray means, OptionalArray covariances,

@@ -68,6 +68,7 @@ def test_type_checkers_see_the_names_that_a_program_gets():
         "vs.Recognizer(8000).add(x[:8000], 0).predict([x] * 50_000, threads=threads)",
         "vs.StateSpaceModel(np.eye(300), np.ones(300), 1, 1).log_likelihood(x)",
         "vs.fit_model(np.split(x[:40_000], 4), 12, 'ar1', iterations=10**6, tolerance=0, threads=threads)",
+        "[vs.identify(x.reshape(-1, 64), 20, 16) for _ in range(1000)]",
         "vs.fit_frames(x.reshape(-1, 250), 32, iterations=1000, threads=threads)",
     ],
 )

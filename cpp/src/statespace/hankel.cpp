@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "platform/lapack.hpp"
 #include "platform/parallel.hpp"
@@ -39,7 +38,7 @@ std::vector<Series> whole_stretches(const StandardTrials& trials, std::size_t le
 
 /// Means over different pairs need not fit together, and their scatter would pass for correlation. So they get the
 /// white noise that zeros in the gaps would bring if the values present were scaled up to keep the covariances, and
-/// more if they are still not positive semi-definite.
+/// more if they are still not positive semi-definite. That noise already pays for the gaps, so every window counts.
 WindowMoments pairwise_moments(const StandardTrials& trials, std::size_t length, const Execution& execution) {
     const std::size_t m = trials.front().columns();
     const auto sums_of = [&](const auto& transform) {
@@ -61,8 +60,7 @@ WindowMoments pairwise_moments(const StandardTrials& trials, std::size_t length,
     for (std::size_t i = 0; i < gram.rows(); ++i) gram(i, i) += noise[i % m];
     const double extra = 2 * std::max(-lapack::symmetric_eigenpairs(gram).values.back(), 0.0);
     for (double& variance : noise) variance += extra;
-    const double typical = std::accumulate(pairs.data(), pairs.data() + pairs.size(), 0.0) / pairs.size();
-    return {gram + extra * identity(gram.rows()), static_cast<std::size_t>(typical) + 1, noise};
+    return {gram + extra * identity(gram.rows()), count_windows(trials, length), noise};
 }
 
 }  // namespace

@@ -48,9 +48,13 @@ std::vector<Advice> Recognizer::advice_from(std::size_t first, const Execution& 
         const auto note = [&](Advice::Kind kind, std::optional<Label> other = {}) {
             found[k].push_back({kind, k, *example.take.label, std::move(other)});
         };
-        Utterance utterance = front_end_->analyse(example.take.samples(), inner);
+        Utterance utterance = front_end_->analyse_example(example.take.samples(), inner);
         if (is_clipped(example.take, sample_rate())) note(Advice::Kind::clipped);
-        if (is_cut_off(example.word, utterance.noise)) note(Advice::Kind::cut_off);
+        if (is_steady(utterance)) {
+            note(Advice::Kind::steady);
+        } else if (is_cut_off(example.word, utterance.noise)) {
+            note(Advice::Kind::cut_off);
+        }
         if (example.word.frames() < shortest_frames) note(Advice::Kind::too_short);
 
         std::vector<const Example*> own, others;

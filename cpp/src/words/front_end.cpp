@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "signal/checks.hpp"
+#include "words/beeps.hpp"
 #include "words/endpoints.hpp"
 
 namespace voxspan {
@@ -24,6 +25,17 @@ bool is_utf8(std::string_view text) {
     return true;
 }
 
+void check_label(const std::optional<Label>& label, Name name) {
+    const auto* text = label ? std::get_if<std::string>(&*label) : nullptr;
+    require(!text || is_utf8(*text), "the label of ", name, " is not UTF-8");
+}
+
+void check_word_length(const Example& example, double limit, Name name) {
+    const double seconds = double(example.word.frames() * analysis_hop) / analysis_rate;
+    require(seconds <= limit, name, " is too long for one word or phrase: its sound lasts ", seconds,
+            " s, and the limit is ", limit, " s");
+}
+
 }  // namespace
 
 std::size_t checked_word_rate(std::size_t sample_rate) {
@@ -43,11 +55,20 @@ void FrontEnd::check(Signal x, Name name) const {
     check_signal(x, name, std::size_t(std::ceil(Recognizer::min_seconds * double(sample_rate_))));
 }
 
+Utterance FrontEnd::analyse_example(Signal x, const Execution& execution) const {
+    const ConditionedSignal whole = condition_(x, execution);
+    if (const std::optional<ConditionedSignal> rest = without_beeps(whole)) {
+        Utterance utterance = voxspan::analyse(*rest, execution);
+        if (!is_steady(utterance)) return utterance;
+    }
+    return voxspan::analyse(whole, execution);
+}
+
 // The stored samples are what is analysed, so a loaded vocabulary behaves exactly as the saved one did.
 std::shared_ptr<const Example> FrontEnd::prepare(Take take, Name name, const Execution& execution) const {
     const std::vector<double> x = take.samples();
     check_samples(x, name);
-    const Utterance utterance = analyse(x, execution);
+    const Utterance utterance = analyse_example(x, execution);
     Example example{std::move(take), cut_out_word(utterance), {}, utterance.silent};
     example.sketch.halve(example.word);
     return std::make_shared<const Example>(std::move(example));
@@ -56,13 +77,19 @@ std::shared_ptr<const Example> FrontEnd::prepare(Take take, Name name, const Exe
 std::shared_ptr<const Example> FrontEnd::enrol(Signal x, std::optional<Label> label, Name name,
                                                const Execution& execution) const {
     check(x, name);
-    const auto* text = label ? std::get_if<std::string>(&*label) : nullptr;
-    require(!text || is_utf8(*text), "the label of ", name, " is not UTF-8");
+    check_label(label, name);
     auto example = prepare(Take::from_signal(x, std::move(label)), name, execution);
     require(!example->silent, name, " is silent, so it cannot be an example");
-    const double seconds = double(example->word.frames() * analysis_hop) / analysis_rate;
-    require(seconds <= Recognizer::max_word_seconds, name, " is too long for one word or phrase: its sound lasts ",
-            seconds, " s, and the limit is ", Recognizer::max_word_seconds, " s");
+    check_word_length(*example, Recognizer::max_word_seconds, name);
+    return example;
+}
+
+std::shared_ptr<const Example> FrontEnd::restore(Take take, Name name, const Execution& execution) const {
+    // Aligning takes memory as the square of a word's length. The margin is for a release that finds other ends.
+    constexpr double longest_stored_word = 6 * Recognizer::max_word_seconds;
+    check_label(take.label, name);
+    auto example = prepare(std::move(take), name, execution);
+    check_word_length(*example, longest_stored_word, name);
     return example;
 }
 
