@@ -199,7 +199,7 @@ def vowels(data: Path | None, folder: Path, longest: int) -> Iterator[Row]:
 
 
 def batches(data: Path | None) -> dict[str, Callable[..., object]]:
-    """The calls that take `threads`, with about a third of a second of work each."""
+    """The calls that take `threads`."""
     task, x = commands(data)[0], sentences(data, 160)
     labels = list(range(len(task.examples)))
     words = vs.Recognizer(RATE).fit(task.examples * 5, labels * 5)
@@ -213,7 +213,7 @@ def batches(data: Path | None) -> dict[str, Callable[..., object]]:
         "Recognizer.predict": partial(words.predict, task.queries * 20),
         "Recognizer.advice": words.advice,
         "formants": partial(vs.formants, x, RATE),
-        "formants, 48 kHz": partial(vs.formants, sentences(data, 100, 48000), 48000),
+        "formants, 48 kHz": partial(vs.formants, sentences(data, 400, 48000), 48000),
         "denoise": partial(vs.denoise, x, RATE),
         "fit_frames": partial(vs.fit_frames, x[:192000].reshape(-1, 240)),
         "fit_model, 16 trials": partial(vs.fit_model, trials, 8, iterations=20, tolerance=0),

@@ -21,8 +21,9 @@ from scipy.stats import zscore
 import voxspan as vs
 from test_cli import PNG, voxspan
 from voxspan import formant_plots
+from voxspan._spooling import SpooledTrack
 from voxspan.cli import app
-from voxspan.file_tracking import SpooledTrack, TrackOptions
+from voxspan.file_tracking import TrackOptions
 from voxspan.vowels.labels import vowels_among
 from voxspan.vowels.textgrid import read_textgrid
 
@@ -125,7 +126,7 @@ def test_a_track_that_waits_on_disk_is_written_as_the_whole_one_is(monkeypatch, 
     vs.save_csv(whole, "whole.csv")
     monkeypatch.setattr("voxspan._decoders._BLOCK_SAMPLES", 50_000)
     monkeypatch.setattr("voxspan.file_tracking._MOST_SHARED_SAMPLES", 120_000)
-    monkeypatch.setattr("voxspan.file_tracking._SPOOL_BYTES", 1000)
+    monkeypatch.setattr("voxspan._spooling._SPOOL_BYTES", 1000)
     app(f"formants long.wav -o long.csv --praat . --threads {threads}".split(), standalone_mode=False)
     assert Path("long.Formant").read_text() == Path("whole.Formant").read_text()
     lines = [Path(name).read_text("utf-8-sig").splitlines() for name in ("long.csv", "whole.csv")]

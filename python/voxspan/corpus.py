@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 from . import _core
 from ._checks import as_threads
 from ._jobs import in_order
-from .file_tracking import SpooledTrack, TrackOptions, track_and_time
+from ._spooling import SpooledTrack
+from .file_tracking import TrackOptions, track_and_time
 from .formant_tracking import FormantTrack
 from .recordings import Failure, Recording, find_recordings
 from .vowels.measure import measure_recording

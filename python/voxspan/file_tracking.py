@@ -1,9 +1,6 @@
 """Formant tracks of audio files of any length."""
 
 import os
-import pickle
-import tempfile
-import weakref
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -15,9 +12,8 @@ from ._files import naming
 from .audio import read_blocks
 from .formant_tracking import FormantStream, FormantTrack
 
-_SPOOL_BYTES = 2**21  # about four minutes of a track
 # Threads share a push in pieces of 8 s, so it should hold several.
-_SHARED_SECONDS, _MOST_SHARED_SAMPLES = 60, 2**22
+_SHARED_SECONDS, _MOST_SHARED_SAMPLES = 60, 2**21
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,46 +62,11 @@ def track_file(path: str | os.PathLike[str], *, threads: int | None = None, **op
 def track_and_time(path: str, options: TrackOptions, threads: int | None) -> tuple[FormantTrack, float]:
     """A file's track, and its duration in seconds."""
     parts: list[FormantTrack] = []
-    duration = _track_in_parts(path, options, threads, parts.append)
+    duration = track_in_parts(path, options, threads, parts.append)
     return FormantTrack.concatenate(parts), duration
 
 
-class SpooledTrack:
-    """A whole file's track in constant memory: a long one waits in a temporary file, and is read back in parts.
-
-    It is complete before any of it is used, so a recording that fails near its end leaves no rows behind.
-    """
-
-    def __init__(self, path: str, options: TrackOptions, threads: int | None) -> None:
-        self._open()
-        self.duration = _track_in_parts(path, options, threads, self._add)
-
-    def __iter__(self) -> Iterator[FormantTrack]:
-        """The parts, none of them empty. Only one iteration may be under way."""
-        self._file.seek(0)
-        return (pickle.load(self._file) for _ in range(self._parts))
-
-    def __getstate__(self) -> tuple[list[FormantTrack], float]:
-        return list(self), self.duration
-
-    def __setstate__(self, state: tuple[list[FormantTrack], float]) -> None:
-        self._open()
-        parts, self.duration = state
-        for part in parts:
-            self._add(part)
-
-    def _open(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(_SPOOL_BYTES)  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
-        self._parts = self.frames = 0
-
-    def _add(self, part: FormantTrack) -> None:
-        pickle.dump(part, self._file)
-        self._parts += 1
-        self.frames += len(part.times)
-
-
-def _track_in_parts(
+def track_in_parts(
     path: str, options: TrackOptions, threads: int | None, take: Callable[[FormantTrack], object]
 ) -> float:
     """Give `take` each part of a file's track that has frames. Returns the duration in seconds."""
@@ -116,6 +77,7 @@ def _track_in_parts(
         with naming(path):
             stream = stream or options.stream(rate)
             part = stream.push(block, threads=threads)
+        del block  # before the next is read
         if len(part.times):
             frames += len(part.times)
             take(part)
@@ -133,4 +95,6 @@ def _gathered(blocks: Iterator[tuple[Floats, int]]) -> Iterator[tuple[Floats, in
         held, enough = [block], min(_SHARED_SECONDS * rate, _MOST_SHARED_SAMPLES)
         while sum(map(len, held)) < enough and (more := next(blocks, None)):
             held.append(more[0])
-        yield block if len(held) == 1 else np.concatenate(held), rate
+        del block
+        held = [np.concatenate(held)] if len(held) > 1 else held
+        yield held.pop(), rate

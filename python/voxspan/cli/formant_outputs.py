@@ -14,7 +14,8 @@ import typer
 from .. import export, formant_plots, plot
 from .._files import check_writable, replacing
 from .._rows import CSV_FILE_ENCODING, write_csv, write_json
-from ..file_tracking import SpooledTrack, TrackOptions
+from .._spooling import SpooledTrack
+from ..file_tracking import TrackOptions
 from ..formant_tracking import FormantTrack
 from ..recordings import Recording
 from ..vowels.options import VowelOptions
