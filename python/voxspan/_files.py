@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -71,7 +70,7 @@ def drafting(path: Path) -> Iterator[Path]:
             yield path
         return
     target = real_path(path)
-    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    draft = target.with_name(f".{os.urandom(8).hex()}.part")
     _drafts.add(draft)
     try:
         with _blaming(path, draft):

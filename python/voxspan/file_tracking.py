@@ -1,13 +1,19 @@
 """Formant tracks of audio files of any length."""
 
 import os
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ._checks import as_count, as_path, as_threads
+import numpy as np
+
+from ._checks import Floats, as_count, as_path, as_threads
 from ._files import naming
 from .audio import read_blocks
 from .formant_tracking import FormantStream, FormantTrack
+
+# Threads share a push in pieces of 8 s, so it should hold several.
+_SHARED_SECONDS, _MOST_SHARED_SAMPLES = 60, 2**21
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,15 +61,40 @@ def track_file(path: str | os.PathLike[str], *, threads: int | None = None, **op
 
 def track_and_time(path: str, options: TrackOptions, threads: int | None) -> tuple[FormantTrack, float]:
     """A file's track, and its duration in seconds."""
-    stream, parts, length = None, [], 0
-    for block, rate in read_blocks(path, options.channel):
+    parts: list[FormantTrack] = []
+    duration = track_in_parts(path, options, threads, parts.append)
+    return FormantTrack.concatenate(parts), duration
+
+
+def track_in_parts(
+    path: str, options: TrackOptions, threads: int | None, take: Callable[[FormantTrack], object]
+) -> float:
+    """Give `take` each part of a file's track that has frames. Returns the duration in seconds."""
+    stream, length, frames = None, 0, 0
+    blocks = read_blocks(path, options.channel)
+    for block, rate in blocks if threads == 1 else _gathered(blocks):
         length += len(block)
         with naming(path):
             stream = stream or options.stream(rate)
-            parts.append(stream.push(block, threads=threads))
+            part = stream.push(block, threads=threads)
+        del block  # before the next is read
+        if len(part.times):
+            frames += len(part.times)
+            take(part)
     assert stream is not None  # a file without samples has raised
     with naming(path):
-        track = FormantTrack.concatenate([*parts, stream.flush()])
-        if len(track.times) == 0:
+        if len((part := stream.flush(threads=threads)).times):
+            take(part)
+        elif not frames:
             raise ValueError(f"it lasts {1000 * length / rate:.3g} ms, which is shorter than one frame")
-    return track, length / rate
+    return length / rate
+
+
+def _gathered(blocks: Iterator[tuple[Floats, int]]) -> Iterator[tuple[Floats, int]]:
+    for block, rate in blocks:
+        held, enough = [block], min(_SHARED_SECONDS * rate, _MOST_SHARED_SAMPLES)
+        while sum(map(len, held)) < enough and (more := next(blocks, None)):
+            held.append(more[0])
+        del block
+        held = [np.concatenate(held)] if len(held) > 1 else held
+        yield held.pop(), rate

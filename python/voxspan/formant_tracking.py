@@ -16,7 +16,7 @@ from ._starts import Start
 Method = Literal["pooled", "paper"]
 
 # Samples that are converted to float64 at a time, so that a long recording is never copied whole.
-_CHUNK = 2**21
+_CHUNK = 2**23
 
 
 @dataclass(frozen=True, eq=False)

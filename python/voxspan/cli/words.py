@@ -12,11 +12,9 @@ from .._files import is_hidden, naming
 from ..audio import load_word
 from ..recognizer import Recognizer
 from ..spotter import Match
-from .batch import Batch, ChannelOption, ThreadsOption
+from .batch import Batch, ChannelOption, DeviceOption, ThreadsOption
 from .messages import counted, tell
-from .microphone import DeviceOption, choose
 from .output import Format, FormatOption, print_rows
-from .takes import FAULTS, prompt_for_takes
 from .vocabulary import (
     SensitivityOption,
     VocabularyArgument,
@@ -173,6 +171,9 @@ def _enroll_takes(
     seconds: float,
 ) -> None:
     """Each take is saved as it is made, so stopping loses none, and no other enrolment waits for the speaker."""
+    from .microphone import choose
+    from .takes import FAULTS, prompt_for_takes
+
     with editing(vocabulary) as recognizer:
         rate = recognizer.sample_rate
     added: dict[int, str] = {}
@@ -206,6 +207,6 @@ def _summarize(
     if recognizer.counterexamples:
         total += f" and {counted(recognizer.counterexamples, 'counter-example')}"
     tell(f"Added {counted(len(added), 'counter-example' if counter else 'example')}; {vocabulary} now has {total}.")
-    for advice in recognizer.advice():
+    for advice in recognizer.advice(first=min(added)):
         if advice.example in added and advice.kind not in already_told:
             tell(f"{added[advice.example]}: {advice.message}")
