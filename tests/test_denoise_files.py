@@ -33,6 +33,14 @@ def write(name, x=STEREO, rate=16000, **options):
     soundfile.write(name, x, rate, **options)
 
 
+def write_media(name, codec):
+    with av.open(name, "w") as container:
+        stream = container.add_stream(codec, 16000, layout="mono")
+        frame = av.AudioFrame.from_ndarray(CLEAN[None].astype(np.float32), "flt", "mono")
+        frame.sample_rate = 16000
+        container.mux(stream.encode(frame) + stream.encode(None))
+
+
 def listing(folder="."):
     return sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*") if path.is_file())
 
@@ -105,6 +113,16 @@ def test_a_byte_order_that_can_only_be_read_is_changed():
     assert np.array_equal(soundfile.read("out.wav", dtype="int32")[0], samples)
 
 
+@pytest.mark.parametrize(
+    ("codec", "expected"), [("pcm_s16le", "PCM_16"), ("pcm_s24le", "PCM_24"), ("pcm_f32le", "FLOAT"), ("aac", "PCM_16")]
+)
+def test_the_sound_of_a_video_keeps_its_depth(codec, expected):
+    write_media("in.mov", codec)
+    vs.denoise_file("in.mov", "out.wav", strength=0)
+    assert soundfile.info("out.wav").subtype == expected
+    assert np.abs(vs.load("out.wav")[0] - vs.load("in.mov")[0]).max() <= (2**-16 if codec == "aac" else 0)
+
+
 def test_tags_are_kept():
     with soundfile.SoundFile("in.flac", "w", 16000, 2) as sound:
         sound.title = "Entrevue à Québec"
@@ -160,11 +178,7 @@ def test_both_spectrograms_share_the_scale_of_the_input():
 def test_a_folder_is_mirrored_and_a_bad_file_does_not_stop_it():
     write("in/take.wav")
     write("in/день 1/b.FLAC", format="FLAC")
-    with av.open("in/take.m4a", "w") as container:
-        stream = container.add_stream("aac", 16000, layout="mono")
-        frame = av.AudioFrame.from_ndarray(CLEAN[None].astype(np.float32), "flt", "mono")
-        frame.sample_rate = 16000
-        container.mux(stream.encode(frame) + stream.encode(None))
+    write_media("in/take.m4a", "aac")
     for name in ("in/bad.wav", "in/._take.wav", "in/notes.txt"):
         Path(name).write_text("not audio")
     run = denoise("in", "out", "--plot", "pictures")

@@ -22,6 +22,7 @@ SUFFIXES = (
     *_MEDIA_SUFFIXES,
     *(".aif", ".aifc", ".aiff", ".au", ".flac", ".mp3", ".oga", ".ogg", ".opus", ".rf64", ".sph", ".w64", ".wav"),
 )
+_PCM_CODECS = {"pcm_s32": "PCM_32", "pcm_f32": "FLOAT", "pcm_f64": "DOUBLE"}
 
 # Headers may state any length, or none, so memory is claimed only as samples arrive.
 _BLOCK_SAMPLES = 2**20
@@ -123,8 +124,7 @@ def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, Encoding]
         with av.open(file, "r", container_options=containers, **tags) as container:
             if not container.streams.audio:
                 raise ValueError("it has no audio track")
-            sample_format = container.streams.audio[0].format
-            subtype = "PCM_24" if sample_format and sample_format.name.startswith("s32") else "PCM_16"
+            subtype = _subtype_of(container.streams.audio[0].codec_context)
             to_doubles = av.AudioResampler("dbl", frame_size=_MEDIA_BLOCK_FRAMES)
             for frame in itertools.chain(_frames(av, container), [None]):  # None flushes
                 for block in to_doubles.resample(frame):
@@ -132,6 +132,14 @@ def _decode_media(file: BinaryIO, name: str) -> Iterator[tuple[Floats, Encoding]
                     yield samples, Encoding(block.sample_rate, subtype)
     except av.FFmpegError as error:
         raise _unreadable(error.strerror) from None
+
+
+def _subtype_of(decoder: Any) -> str:
+    """The least that holds what a decoder gives. Lossy codecs give floats too, but 16 bits are enough for them."""
+    if decoder is None:
+        return "PCM_16"
+    deep = decoder.format and decoder.format.name.startswith("s32")
+    return _PCM_CODECS.get(decoder.name[:7], "PCM_24" if deep else "PCM_16")
 
 
 def _frames(av: Any, container: Any) -> Iterator[Any]:

@@ -33,6 +33,7 @@ class Match:
 class Spotter:
     """Reports each enrolled word once, within 0.3 s of its end. `Recognizer.spotter` makes one.
 
+    A word that an enrolled phrase begins with waits longer if speech follows it, since that may be the phrase.
     Any chunk sizes give the same events. It follows changes of noise and level, in constant memory.
     A word with which an enrolled phrase begins waits for the rest of the phrase, if speech goes on after it.
 

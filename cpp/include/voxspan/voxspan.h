@@ -123,8 +123,8 @@ VOXSPAN_API voxspan_status voxspan_recognizer_recognize(const voxspan_recognizer
                                                         size_t count, size_t sample_rate, voxspan_match** match,
                                                         voxspan_error* error);
 
-/// Reports each enrolled word in a stream once, within 0.3 s of its end. Any chunk sizes give the same events.
-/// It works on the calling thread.
+/// Reports each enrolled word in a stream once, within 0.3 s of its end; later if it may be the start of an enrolled
+/// phrase. Any chunk sizes give the same events. It works on the calling thread.
 typedef struct voxspan_spotter voxspan_spotter;
 
 /// Listens at `sample_rate` for the words as they are enrolled now. The recognizer may then be changed or freed.
