@@ -20,7 +20,8 @@ def load(
 ) -> tuple[Floats, int]:
     """Read an audio file as one channel of float64 samples, with full scale at 1.
 
-    WAV, AIFF, AU, SPHERE, FLAC, Ogg and MP3 need nothing more. M4A, MP4, AAC, CAF and WebM need the `media` extra.
+    WAV, AIFF, AU, SPHERE, FLAC, Ogg and most MP3 files need nothing more. M4A, MP4, AAC, WebM and compressed CAF need
+    the `media` extra; docs/audio.md has the whole list.
 
     Args:
         path: A path, or a binary file object, which is read from its current position and left open.

@@ -35,7 +35,6 @@ class Spotter:
 
     A word that an enrolled phrase begins with waits longer if speech follows it, since that may be the phrase.
     Any chunk sizes give the same events. It follows changes of noise and level, in constant memory.
-    A word with which an enrolled phrase begins waits for the rest of the phrase, if speech goes on after it.
 
     Example:
         >>> import numpy as np, voxspan as vs

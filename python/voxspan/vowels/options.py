@@ -11,7 +11,7 @@ from ..file_tracking import TrackOptions
 
 @dataclass(frozen=True, kw_only=True)
 class VowelOptions(TrackOptions):
-    """The keywords of `measure_vowels` and `measure_corpus`, beside those of `TrackOptions`.
+    """The keywords of `measure_vowels` and `measure_corpus`, beside those of `track_file`.
 
     A tier is given by its name, by what follows "speaker - " in its name, by a pattern in which `*` stands for the
     speaker, or by its number from 1.
