@@ -20,7 +20,7 @@ from scipy.stats import zscore
 
 import voxspan as vs
 from test_cli import PNG, voxspan
-from voxspan import formant_plots
+from voxspan import formant_plots, plot
 from voxspan._spooling import SpooledTrack
 from voxspan.cli import app
 from voxspan.file_tracking import TrackOptions
@@ -325,6 +325,13 @@ def test_the_vowel_plot_shows_z_scores_of_those_who_have_them_or_else_hertz():
     assert axes.texts[0].get_position() == pytest.approx([table[f"F{n}_50_z"][[0, 5]].mean() for n in (2, 1)])
     (axes,) = formant_plots.vowel_figure(table.select([10])).axes
     assert (axes.get_xlabel(), len(axes.texts)) == ("F2 at 50 % (Hz)", 1)
+
+
+def test_a_vowel_space_is_drawn_on_the_axes_it_is_given():
+    table, axes = spread_table(list("AAA"), list("aai")), plot.new_figure(4, 4).add_subplot()
+    assert formant_plots.vowel_space(table, axes=axes) is axes
+    places = {text.get_text(): text.get_position() for text in axes.texts}
+    assert places["a"] == pytest.approx([table[f"F{n}_50"][:2].mean() for n in (2, 1)])
 
 
 def test_each_vowel_has_its_own_colour_in_every_panel():

@@ -9,8 +9,8 @@ from typer.core import TyperGroup
 # Each command's module, and its function or group there.
 _COMMANDS = {
     "demo": ("demo", "demo"),
-    "enroll": ("words", "enroll"),
-    "recognize": ("words", "recognize"),
+    "enroll": ("enroll", "enroll"),
+    "recognize": ("recognize", "recognize"),
     "listen": ("listen", "listen"),
     "microphones": ("microphone", "microphones"),
     "trajectories": ("trajectories", "trajectories"),

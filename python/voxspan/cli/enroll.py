@@ -1,4 +1,4 @@
-"""`voxspan enroll` and `voxspan recognize`."""
+"""`voxspan enroll`."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -11,28 +11,24 @@ from .._errors import about
 from .._files import is_hidden, naming
 from ..audio import load_word
 from ..recognizer import Recognizer
-from ..spotter import Match
 from .batch import Batch, ChannelOption, DeviceOption, ThreadsOption
 from .messages import counted, tell
-from .output import Format, FormatOption, print_rows
 from .vocabulary import (
-    SensitivityOption,
     VocabularyArgument,
     add_example,
     check_sensitivity,
     editing,
-    figures,
     label_for,
-    load_words,
 )
 
-_SOURCES_HELP = "Recordings of one word each."
 _TAKES, _SECONDS = 3, 3.0
 
 
 def enroll(
     vocabulary: VocabularyArgument,
-    sources: Annotated[list[Path] | None, typer.Argument(metavar="FILE_OR_FOLDER", help=_SOURCES_HELP)] = None,
+    sources: Annotated[
+        list[Path] | None, typer.Argument(metavar="FILE_OR_FOLDER", help="Recordings of one word each.")
+    ] = None,
     label: Annotated[str | None, typer.Option(help="The word that all the recordings say.")] = None,
     counter_example: Annotated[
         bool, typer.Option("--counter-example", help="The recordings are of things that must not count as a word.")
@@ -86,34 +82,6 @@ def enroll(
         tell(f"The sensitivity of {vocabulary if label is None else repr(label)} is now {sensitivity:g}.")
     else:
         raise typer.BadParameter("give FILE_OR_FOLDER... or --microphone")
-
-
-def recognize(
-    vocabulary: VocabularyArgument,
-    sources: Annotated[list[Path], typer.Argument(metavar="FILE_OR_FOLDER...", help=_SOURCES_HELP)],
-    sensitivity: SensitivityOption = None,
-    channel: ChannelOption = None,
-    threads: ThreadsOption = None,
-    style: FormatOption = Format.table,
-) -> None:
-    """Print the enrolled word that each recording holds, or that it is unknown."""
-    recognizer = load_words(vocabulary, sensitivity)
-
-    def match_of(path: Path) -> Match:
-        x = load_word(path, recognizer.sample_rate, channel)
-        with about(path):
-            return recognizer.recognize(x)
-
-    batch = Batch(threads)
-    paths = [path for source in sources for path in batch.find(source)]
-    unknown = "(unknown)" if style is Format.table else None
-    rows = []
-    try:
-        for path, match in batch.run(match_of, paths, "Recognising"):
-            rows.append((str(path), unknown if match.label is None else match.label, *figures(match).values()))
-    finally:  # Ctrl-C keeps the rows that are finished
-        print_rows(("file", "word", "confidence", "start", "end"), rows, style)
-    batch.exit()
 
 
 def _name_examples(batch: Batch, sources: list[Path], label: str | None, counter: bool) -> dict[Path, str | None]:
