@@ -39,7 +39,7 @@ def test_recognize_loads_only_what_it_uses(vocabulary):
     )
     commands = {
         "cli",
-        *(f"cli.{name}" for name in ("commands", "words", "batch", "messages", "output", "vocabulary")),
+        *(f"cli.{name}" for name in ("commands", "recognize", "batch", "messages", "output", "vocabulary")),
     }
     assert ours(loaded) == {"audio", "recognizer", "advice", "spotter", *commands}
     unused = {"scipy", "av", "matplotlib", "pandas", "praatio", "sounddevice", "rich", "numpy.ma", "numpy.random"}
