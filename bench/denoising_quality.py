@@ -83,11 +83,12 @@ def main() -> None:
         means = [np.mean([scores(c, method(x, rate), rate) for c, x in pairs], axis=0) for method in METHODS.values()]
         print(f"| {name} | {' | '.join(f'{p:.2f} / {s:.3f} / {d:.1f}' for p, s, d in means)} |", flush=True)
 
-    print("\n| Clean input | Mean SNR of the output (dB) | Worst |\n|---|--:|--:|")
+    print("\n| Clean input | Mean SNR of the output (dB) | Worst | Recordings below 10 dB |\n|---|--:|--:|--:|")
     for name, pattern in (("NOIZEUS", "noisy-speech/clean/*"), ("Sentences", "sentences/*"), ("Digits", "digits/*")):
         recordings = map(vs.load, sorted(data.glob(pattern)))
         snrs = [-10 * np.log10(max(np.sum((vs.denoise(x, rate) - x) ** 2) / (x @ x), 1e-6)) for x, rate in recordings]
-        print(f"| {name} | {np.mean(snrs):.1f} | {min(snrs):.1f} |")
+        harmed = sum(snr < 10 for snr in snrs)
+        print(f"| {name} | {np.mean(snrs):.1f} | {min(snrs):.1f} | {harmed} of {len(snrs):,} |")
 
 
 main()

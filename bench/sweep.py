@@ -208,7 +208,10 @@ def main() -> None:
         if "calls" in parts:
             sizes = calls.streams(data), calls.subspaces(data), calls.vocabularies(data, folder)
             others = calls.state_spaces(data), calls.files(data, folder), calls.vowels(data, folder, longest)
-            report(itertools.chain(calls.audio_calls(data, longest), *sizes, *others), only)
+            report(
+                itertools.chain(calls.audio_calls(data, longest), *sizes, *others, calls.aids(data, folder, longest)),
+                only,
+            )
         if "commands" in parts:
             report(command_rows(files, longest), only)
         if "start" in parts:

@@ -198,6 +198,24 @@ def vowels(data: Path | None, folder: Path, longest: int) -> Iterator[Row]:
         yield Row("formants by the paper, a second", f"{seconds} s, {rate} Hz", seconds, work)
 
 
+def aids(data: Path | None, folder: Path, longest: int) -> Iterator[Row]:
+    """What helps to look at signals and models."""
+    x = sentences(data, 10)
+    for length, dimension in ((160, 20), (161, 13), (16000, 101)):
+        work = partial(vs.toeplitz, x[:length], dimension)
+        yield Row("toeplitz, an entry", f"{length} by {dimension}", (length - dimension + 1) * dimension, work)
+    for order in (8, 13, 33):
+        yield Row("modes, a cubed order", f"order {order}", order**3, _model(order, 1).modes)
+
+    def draw(signal: np.ndarray) -> None:
+        figure = vs.plot.new_figure(8, 3)
+        vs.plot.spectrogram(signal, RATE, axes=figure.add_subplot())
+        vs.plot.save(figure, folder / "picture.png")
+
+    for seconds in (10, 0.2, longest):
+        yield Row("spectrogram, a picture", f"{seconds} s", 1, partial(draw, np.resize(x, int(seconds * RATE))))
+
+
 def batches(data: Path | None) -> dict[str, Callable[..., object]]:
     """The calls that take `threads`."""
     task, x = commands(data)[0], sentences(data, 160)
