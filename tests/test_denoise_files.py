@@ -238,7 +238,7 @@ def test_no_input_is_overwritten_under_any_name(arguments):
 
 def test_the_function_does_not_overwrite_its_input_either():
     write("in.wav")
-    with pytest.raises(ValueError, match="never overwritten"):
+    with pytest.raises(ValueError, match="is one of the inputs"):
         vs.denoise_file("in.wav", "./in.wav")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ._checks import Floats, as_path, check_finite
-from ._files import identity, naming
+from ._files import check_writable, naming
 from .audio import resample
 from .denoising import Denoiser
 
@@ -54,8 +54,7 @@ def denoise_file(
     old, new = Path(as_path(source)), Path(as_path(target))
     sample = None if noise is None else Path(as_path(noise))
     check_suffix(new)
-    if any(path and identity(path) == (identity(new) or ()) for path in (old, sample)):
-        raise ValueError(f"{new}: it is an input, which is never overwritten; choose another name")
+    check_writable(new, [old, sample] if sample else [old])
 
     with open_audio(old) as file:
         blocks = decode(file, str(old))

@@ -40,7 +40,7 @@ void Channel::append(const double* x, std::size_t count, std::size_t stride) {
 void Channel::advance(const Layout& layout, std::size_t hops, std::size_t heard, float strength, const Sink& sink,
                       const Execution& execution) {
     const std::size_t hop = layout.hop(), row = layout.transform().row, count = pieces(hops, piece_hops);
-    const std::size_t threads = count < 2 ? 1 : std::min(count, execution.threads ? execution.threads : usable_cores());
+    const std::size_t threads = threads_for(count, execution);
     const auto piece = [&](std::size_t index) {
         return Piece{index * piece_hops, std::min(piece_hops, hops - index * piece_hops)};
     };

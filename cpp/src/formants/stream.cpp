@@ -54,7 +54,7 @@ public:
     FormantTrack advance(Signal chunk, bool last, const Execution& execution) {
         check_samples(chunk, {"x"}, now_.samples_seen);
         // Blocks differ in cost, so threads get several each between two waits for the slowest.
-        const std::size_t threads = std::min(execution.threads ? execution.threads : usable_cores(), most_blocks);
+        const std::size_t threads = threads_for(most_blocks, execution);
         const std::size_t blocks = threads == 1 ? 1 : std::min(8 * threads, most_blocks);
         const std::size_t step = blocks * framing_.block * framing_.hop * sample_rate_ / formant::rate;
         try {

@@ -80,8 +80,12 @@ std::size_t usable_cores() {
     return std::max(1u, std::thread::hardware_concurrency());
 }
 
+std::size_t threads_for(std::size_t count, const Execution& execution) {
+    return count < 2 ? 1 : std::min(count, execution.threads ? execution.threads : usable_cores());
+}
+
 void parallel_for(std::size_t count, const Execution& execution, const Task& task) {
-    const std::size_t threads = count < 2 ? 1 : std::min(count, execution.threads ? execution.threads : usable_cores());
+    const std::size_t threads = threads_for(count, execution);
     if (threads == 1) {
         for (std::size_t index = 0; index < count; ++index) {
             checkpoint(execution);

@@ -11,6 +11,9 @@ namespace voxspan {
 /// end early when the outer loop is cancelled.
 using Task = std::function<void(std::size_t index, const Execution& inner)>;
 
+/// How many threads parallel_for uses for `count` tasks; at least one.
+std::size_t threads_for(std::size_t count, const Execution& execution);
+
 /// Runs task(0) ... task(count - 1), with a checkpoint before each.
 ///
 /// Of several failures the one with the lowest index is thrown, so the error does not depend on the thread count.
