@@ -5,6 +5,7 @@ import struct
 import subprocess
 import time
 import wave
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import av
@@ -277,6 +278,16 @@ def test_a_write_that_fails_is_reported_and_keeps_the_old_output(suffix, share):
     run = denoise("in.wav", target, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
     assert (run.returncode, run.stderr) == (1, f"voxspan: {target}: File too large\n")
     assert (listing(), target.read_text()) == (["in.wav", target.name], "old")
+
+
+def test_a_named_pipe_gets_the_sound_and_nothing_more():
+    write("in.wav")
+    os.mkfifo("pipe.au")
+    with running("cat", "pipe.au") as reader, ThreadPoolExecutor(1) as pool:
+        received = pool.submit(reader.stdout.read)
+        vs.denoise_file("in.wav", "pipe.au", strength=0)
+        samples = np.frombuffer(received.result(30), ">i2", offset=24)
+    assert np.array_equal(samples, soundfile.read("in.wav", dtype="int16")[0].ravel())
 
 
 def test_ctrl_c_leaves_no_part_file():

@@ -160,6 +160,8 @@ class _Writer:
             raise OSError(0, f"it could not be written ({error})") from None
 
     def _check_room(self) -> None:
+        if not self._path.is_file():  # a pipe would pass the trial bytes on
+            return
         with self._path.open("ab") as file:
             size = file.tell()
             file.write(bytes(8192))
