@@ -22,9 +22,10 @@ option(VOXSPAN_INSTALL "Install the library, its headers and its package files" 
 option(VOXSPAN_TESTS "Build the C and C++ tests, which need doctest" OFF)
 option(VOXSPAN_FUZZERS "Build the fuzzers, which need Clang, and put everything under sanitizers" OFF)
 option(VOXSPAN_OPTIMIZE "Compile the library with -O3, whatever the build type" ON)
-set(VOXSPAN_WIDEST_SIMD avx512 CACHE STRING "The widest x86-64 kernels to build: baseline, avx2 or avx512")
-if(NOT VOXSPAN_WIDEST_SIMD MATCHES "^(baseline|avx2|avx512)$")
-    message(FATAL_ERROR "VOXSPAN_WIDEST_SIMD must be baseline, avx2 or avx512, not '${VOXSPAN_WIDEST_SIMD}'")
+set(VOXSPAN_WIDEST_SIMD avx512 CACHE STRING
+    "The widest x86-64 kernels to build: baseline, avx2, avx512, or native for the widest that this machine can run")
+if(NOT VOXSPAN_WIDEST_SIMD MATCHES "^(baseline|avx2|avx512|native)$")
+    message(FATAL_ERROR "VOXSPAN_WIDEST_SIMD must be baseline, avx2, avx512 or native, not '${VOXSPAN_WIDEST_SIMD}'")
 endif()
 
 # Settings for our own targets. All are private, so none reaches a program that links the core; and they follow a
@@ -48,7 +49,6 @@ endfunction()
 
 # The extension holds the core, and the wheel holds nothing else of it.
 if(VOXSPAN_PYTHON)
-    set(BUILD_SHARED_LIBS OFF)
     set(VOXSPAN_INSTALL OFF)
 endif()
 
@@ -58,10 +58,11 @@ if(VOXSPAN_FUZZERS)
     add_link_options(${sanitizers})
 endif()
 
-add_subdirectory(cpp)
+# The bindings take the longest to compile, so they start first.
 if(VOXSPAN_PYTHON)
     add_subdirectory(src)
 endif()
+add_subdirectory(cpp)
 if(VOXSPAN_TESTS)
     enable_testing()
     add_subdirectory(cpp/tests)

@@ -1,9 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DATA ?= $(wildcard ../shared/data)
+# The widest kernels to build: native, baseline, avx2 or avx512. The narrower ones are built too.
+SIMD ?= native
 
-CPP_SOURCES := $(shell find cpp src bench -name '*.cpp' -o -name '*.hpp' -o -name '*.[ch]')
-BUILD_INPUTS := $(filter-out bench/% cpp/tests/% cpp/examples/% cpp/fuzz/%,$(CPP_SOURCES)) src/_lapack.pyx pyproject.toml CMakeLists.txt cpp/CMakeLists.txt src/CMakeLists.txt
+# pip would compile the bytecode on one core, and that of every package's own tests too.
+INSTALL := $(BIN)/pip install --quiet --no-compile
+BYTECODE := $(BIN)/python -m compileall -qq -j0 -x '/tests/' .venv/lib python || true
+
+CPP_SOURCES := $(shell find cpp src bench tests -name '*.cpp' -o -name '*.hpp' -o -name '*.[ch]')
+BUILD_INPUTS := $(filter-out bench/% tests/% cpp/tests/% cpp/examples/% cpp/fuzz/%,$(CPP_SOURCES)) src/_lapack.pyx pyproject.toml CMakeLists.txt cpp/CMakeLists.txt src/CMakeLists.txt
 
 .PHONY: demo test test-cpp bench docs lint format packaging clean
 
@@ -11,7 +17,7 @@ demo: .venv/built
 	$(BIN)/voxspan demo
 
 test: .venv/built .venv/group-test
-	$(BIN)/pytest
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --dist=worksteal
 
 # The C++ library in every way that it is built. `.ci/cpp JOB` runs one of them.
 test-cpp:
@@ -28,11 +34,11 @@ lint: .venv/built .venv/group-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/clang-format --dry-run --Werror $(CPP_SOURCES)
+	@$(BIN)/clang-format --dry-run --Werror $(CPP_SOURCES)
 
 format: .venv/group-lint
 	$(BIN)/ruff format
-	$(BIN)/clang-format -i $(CPP_SOURCES)
+	@$(BIN)/clang-format -i $(CPP_SOURCES)
 
 # Builds and installs the package as users do, on the oldest and the newest Python. Any compiler warning is an error.
 packaging: .venv/group-packaging
@@ -48,11 +54,18 @@ clean:
 	touch $@
 
 .venv/group-%: .venv/pip pyproject.toml
-	$(BIN)/pip install --quiet --group $*
+	$(INSTALL) --group $*
+	@$(BYTECODE)
+	touch $@
+
+.venv/simd-%: .venv/pip
+	rm -f .venv/simd-*
 	touch $@
 
 # The build tools live in .venv, not in a throwaway environment, so that a rebuild compiles only what changed.
-.venv/built: .venv/group-build $(BUILD_INPUTS)
+.venv/built: .venv/group-build .venv/simd-$(SIMD) $(BUILD_INPUTS)
 	@echo "Compiling the C++ core"
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pip install --quiet --no-build-isolation -Cbuild-dir=build/dev -e ".[plot,media,microphone,experiments]"
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(INSTALL) --no-build-isolation -Cbuild-dir=build/dev \
+		-Ccmake.define.VOXSPAN_WIDEST_SIMD=$(SIMD) -e ".[plot,media,microphone,experiments]"
+	@$(BYTECODE)
 	touch $@

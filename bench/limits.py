@@ -14,7 +14,7 @@ import numpy as np
 
 import voxspan as vs
 from voxspan.demo import WORDS
-from voxspan.vowels.textgrid import read_textgrid
+from voxspan.phonetics.textgrid import read_textgrid
 
 
 def noise(*shape: int) -> np.ndarray:

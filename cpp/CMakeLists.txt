@@ -1,17 +1,27 @@
-add_library(voxspan
-    src/denoise/channel.cpp
-    src/denoise/denoiser.cpp
-    src/denoise/layout.cpp
-    src/denoise/noise_tracker.cpp
-    src/formants/background.cpp
-    src/formants/candidates.cpp
-    src/formants/decoding.cpp
-    src/formants/frames.cpp
-    src/formants/hypotheses.cpp
-    src/formants/paper.cpp
-    src/formants/pooled.cpp
-    src/formants/stream.cpp
-    src/formants/time_grid.cpp
+# The extension takes the objects themselves. Ninja would otherwise put off the bindings until the archive is made.
+if(VOXSPAN_PYTHON)
+    set(library_kind OBJECT)
+    set(kernel_scope INTERFACE)
+else()
+    set(library_kind "")
+    set(kernel_scope PRIVATE)
+endif()
+
+add_library(voxspan ${library_kind}
+    src/denoising/channel.cpp
+    src/denoising/denoiser.cpp
+    src/denoising/layout.cpp
+    src/denoising/noise_tracker.cpp
+    src/phonetics/background.cpp
+    src/phonetics/candidates.cpp
+    src/phonetics/decoding.cpp
+    src/phonetics/frames.cpp
+    src/phonetics/hypotheses.cpp
+    src/phonetics/paper.cpp
+    src/phonetics/pooled.cpp
+    src/phonetics/stream.cpp
+    src/phonetics/time_grid.cpp
+    src/phonetics/viterbi.cpp
     src/platform/files.cpp
     src/platform/instruction_set.cpp
     src/platform/lapack.cpp
@@ -23,6 +33,7 @@ add_library(voxspan
     src/statespace/checks.cpp
     src/statespace/em.cpp
     src/statespace/expectation.cpp
+    src/statespace/factors.cpp
     src/statespace/frames.cpp
     src/statespace/hankel.cpp
     src/statespace/identify.cpp
@@ -79,8 +90,8 @@ if(VOXSPAN_PYTHON)
 else()
     target_sources(voxspan PRIVATE
         src/c/boundary.cpp
-        src/c/denoise.cpp
-        src/c/formants.cpp
+        src/c/denoising.cpp
+        src/c/phonetics.cpp
         src/c/words.cpp
         src/platform/lapack_linked.cpp
     )
@@ -113,25 +124,38 @@ endif()
 function(voxspan_add_kernels instruction_set vector_bytes)
     set(target voxspan_kernels_${instruction_set})
     add_library(${target} OBJECT
-        kernels/denoise/denoising.cpp
-        kernels/formants/resonances.cpp
-        kernels/log_subspace.cpp
-        kernels/matching.cpp
-        kernels/signal.cpp
+        kernels/denoising/denoising.cpp
+        kernels/linalg/product.cpp
+        kernels/phonetics/resonances.cpp
+        kernels/signal/filtering.cpp
         kernels/statespace/frames.cpp
         kernels/statespace/kalman.cpp
-        kernels/subspace.cpp
+        kernels/subspace/subspace.cpp
+        kernels/words/log_subspace.cpp
+        kernels/words/matching.cpp
     )
     voxspan_configure(${target})
     target_include_directories(${target} PRIVATE . include)
     target_compile_definitions(${target} PRIVATE VOXSPAN_ISA=${instruction_set} VOXSPAN_VECTOR_BYTES=${vector_bytes})
     target_compile_options(${target} PRIVATE ${optimization} ${kernel_options} ${ARGN})
     set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
-    target_sources(voxspan PRIVATE $<TARGET_OBJECTS:${target}>)
+    target_sources(voxspan ${kernel_scope} $<TARGET_OBJECTS:${target}>)
 endfunction()
 
 include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__x86_64__ "" VOXSPAN_X86_64)
+
+if(VOXSPAN_X86_64 AND VOXSPAN_WIDEST_SIMD STREQUAL "native")
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -march=native -dM -E -x c++ /dev/null
+                    OUTPUT_VARIABLE macros COMMAND_ERROR_IS_FATAL ANY)
+    if(macros MATCHES "__AVX512VL__")
+        set(VOXSPAN_WIDEST_SIMD avx512)
+    elseif(macros MATCHES "__AVX2__")
+        set(VOXSPAN_WIDEST_SIMD avx2)
+    else()
+        set(VOXSPAN_WIDEST_SIMD baseline)
+    endif()
+endif()
 
 # For tests: the compiler splits the vectors, so any processor can run the kernels at the width of AVX-512.
 if(VOXSPAN_WIDE_BASELINE)

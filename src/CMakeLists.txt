@@ -3,11 +3,12 @@ find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
 pybind11_add_module(_core NO_EXTRAS
-    denoise.cpp
+    denoising.cpp
     experiments.cpp
-    formants.cpp
+    io.cpp
     lapack.cpp
     module.cpp
+    phonetics.cpp
     signal.cpp
     statespace.cpp
     subspace.cpp
@@ -16,6 +17,8 @@ pybind11_add_module(_core NO_EXTRAS
 voxspan_configure(_core)
 # Most of the time for each file would go on the same pybind11 templates.
 set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# Nothing here loops over samples, and optimising harder only lengthens the build.
+target_compile_options(_core PRIVATE -O1)
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/cpp/src)
 target_link_libraries(_core PRIVATE voxspan::voxspan)
 

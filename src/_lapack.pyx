@@ -7,4 +7,6 @@ addresses = {
     "dgesdd": <size_t><void*>cython_lapack.dgesdd,
     "dsyevd": <size_t><void*>cython_lapack.dsyevd,
     "dgeev": <size_t><void*>cython_lapack.dgeev,
+    "dpotrf": <size_t><void*>cython_lapack.dpotrf,
+    "dgelsy": <size_t><void*>cython_lapack.dgelsy,
 }

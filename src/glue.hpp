@@ -1,6 +1,7 @@
 // What every binding needs: arrays as views, results as arrays, and calls that release the GIL.
 #pragma once
 
+#include <pybind11/native_enum.h>
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
@@ -111,9 +112,18 @@ auto pickled() {
         });
 }
 
-void bind_denoise(py::module_& module);
+/// An enumeration, whose names are those that users pass and are given. Python has no other list of them.
+template <class Choice>
+void bind_choice(py::module_& module, const char* name, std::initializer_list<std::pair<const char*, Choice>> members) {
+    py::native_enum<Choice> choice(module, name, "enum.Enum");
+    for (const auto& [member, value] : members) choice.value(member, value);
+    choice.finalize();
+}
+
+void bind_denoising(py::module_& module);
 void bind_experiments(py::module_& module);
-void bind_formants(py::module_& module);
+void bind_io(py::module_& module);
+void bind_phonetics(py::module_& module);
 void bind_signal(py::module_& module);
 void bind_statespace(py::module_& module);
 void bind_subspace(py::module_& module);

@@ -22,6 +22,8 @@ Routines import_routines() {
     find(table.dgesdd, "dgesdd");
     find(table.dsyevd, "dsyevd");
     find(table.dgeev, "dgeev");
+    find(table.dpotrf, "dpotrf");
+    find(table.dgelsy, "dgelsy");
     return table;
 }
 

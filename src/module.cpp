@@ -26,7 +26,7 @@ void translate_error(std::exception_ptr failure) {
 void reduce_as_protocol_2(const pybind11::module_& module) {
     namespace py = pybind11;
     for (const auto& [name, type] : module.attr("__dict__").cast<py::dict>()) {
-        if (!py::isinstance<py::type>(type)) continue;
+        if (!py::isinstance<py::type>(type) || py::hasattr(type, "__members__")) continue;
         const auto reduce = [](py::handle self, int) {
             return py::module_::import("builtins").attr("object").attr("__reduce_ex__")(self, 2);
         };
@@ -45,9 +45,10 @@ PYBIND11_MODULE(_core, module) {
     module.def("instruction_sets", voxspan::instruction_sets,
                "The instruction sets that this build and this processor both have, narrowest first.");
     module.def("usable_cores", voxspan::usable_cores);
-    voxspan::glue::bind_denoise(module);
+    voxspan::glue::bind_denoising(module);
     voxspan::glue::bind_experiments(module);
-    voxspan::glue::bind_formants(module);
+    voxspan::glue::bind_io(module);
+    voxspan::glue::bind_phonetics(module);
     voxspan::glue::bind_signal(module);
     voxspan::glue::bind_statespace(module);
     voxspan::glue::bind_subspace(module);

@@ -106,19 +106,37 @@ void bind_filter(py::module_& module) {
         });
 }
 
-// The Python layer passes each choice as its place in the enumeration.
+void bind_choices(py::module_& module) {
+    bind_choice<Weighting>(module, "Weighting",
+                           {{"unweighted", Weighting::unweighted},
+                            {"principal", Weighting::principal},
+                            {"canonical", Weighting::canonical}});
+    bind_choice<Start>(module, "Start", {{"subspace", Start::subspace}, {"arma", Start::arma}, {"ar1", Start::ar1}});
+    bind_choice<StopReason>(module, "StopReason",
+                            {{"converged", StopReason::converged},
+                             {"iterations", StopReason::iterations},
+                             {"callback", StopReason::callback},
+                             {"precision", StopReason::precision}});
+}
+
 void bind_fit_options(py::module_& module) {
+    py::class_<Held>(module, "Held")
+        .def(py::init<>())
+        .def_readwrite("A", &Held::A)
+        .def_readwrite("C", &Held::C)
+        .def_readwrite("Q", &Held::Q)
+        .def_readwrite("R", &Held::R)
+        .def_readwrite("initial_mean", &Held::initial_mean)
+        .def_readwrite("initial_covariance", &Held::initial_covariance)
+        .def_readwrite("offset", &Held::offset);
     py::class_<StartOptions>(module, "StartOptions")
-        .def(py::init([](int start, std::size_t block_size, int weighting, std::uint64_t seed) {
-                 return StartOptions{static_cast<Start>(start), block_size, static_cast<Weighting>(weighting), seed};
-             }),
-             "start"_a, "block_size"_a, "weighting"_a, "seed"_a);
+        .def(py::init<Start, std::size_t, Weighting, std::uint64_t>(), "start"_a, "block_size"_a, "weighting"_a,
+             "seed"_a);
     py::class_<FitOptions>(module, "FitOptions")
         .def(py::init([](std::size_t order, const StartOptions& start, std::optional<StateSpaceModel> initial_model,
-                         const std::array<bool, 7>& held, bool offset, bool diagonal_Q, bool diagonal_R,
-                         double variance_floor, std::size_t iterations, double tolerance) {
-                 const Held flags{held[0], held[1], held[2], held[3], held[4], held[5], held[6]};
-                 return FitOptions{order,      start,      std::move(initial_model), flags,      offset,
+                         const Held& held, bool offset, bool diagonal_Q, bool diagonal_R, double variance_floor,
+                         std::size_t iterations, double tolerance) {
+                 return FitOptions{order,      start,      std::move(initial_model), held,       offset,
                                    diagonal_Q, diagonal_R, variance_floor,           iterations, tolerance,
                                    {}};
              }),
@@ -127,8 +145,8 @@ void bind_fit_options(py::module_& module) {
 }
 
 py::tuple identify_trials(const std::vector<Array>& trials, std::size_t outputs, std::size_t order,
-                          std::size_t block_size, int weighting) {
-    const IdentifyOptions options{order, block_size, static_cast<Weighting>(weighting)};
+                          std::size_t block_size, Weighting weighting) {
+    const IdentifyOptions options{order, block_size, weighting};
     const Trials y{views(trials), outputs};
     Identification found = without_gil(1, [&](const Execution& run) { return identify(y, options, run); });
     return py::make_tuple(model_fields(std::move(found.model)), from_vector(std::move(found.singular_values)),
@@ -146,7 +164,7 @@ py::tuple fit_trials(const std::vector<Array>& trials, std::size_t outputs, FitO
     const Trials y{views(trials), outputs};
     ModelFit fit = without_gil(threads, [&](const Execution& run) { return fit_model(y, options, run); });
     return py::make_tuple(model_fields(std::move(fit.model)), from_vector(std::move(fit.log_likelihoods)),
-                          static_cast<int>(fit.stop_reason));
+                          fit.stop_reason);
 }
 
 py::tuple fit_each_frame(const Array& frames, std::size_t order, std::size_t iterations, const StartOptions& start,
@@ -168,6 +186,7 @@ py::tuple fit_each_frame(const Array& frames, std::size_t order, std::size_t ite
 }  // namespace
 
 void bind_statespace(py::module_& module) {
+    bind_choices(module);
     bind_model(module);
     bind_filter(module);
     bind_fit_options(module);

@@ -13,11 +13,12 @@ py::tuple frame_fields(SubspaceFrames frames) {
 }
 
 void bind_options(py::module_& module) {
+    bind_choice<Solver>(module, "Solver", {{"kernel", Solver::kernel}, {"lapack", Solver::lapack}});
     py::class_<SubspaceOptions>(module, "SubspaceOptions")
-        .def(py::init([](std::size_t frame_length, std::size_t hop_length, std::size_t dimension, bool lapack) {
-                 return SubspaceOptions{frame_length, hop_length, dimension, lapack ? Solver::lapack : Solver::kernel};
+        .def(py::init([](std::size_t frame_length, std::size_t hop_length, std::size_t dimension, Solver solver) {
+                 return SubspaceOptions{frame_length, hop_length, dimension, solver};
              }),
-             "frame_length"_a, "hop_length"_a, "dimension"_a, "lapack"_a);
+             "frame_length"_a, "hop_length"_a, "dimension"_a, "solver"_a);
     py::class_<TrajectoryOptions>(module, "TrajectoryOptions")
         .def(py::init([](const SubspaceOptions& subspace, double max_angle, double energy) {
                  return TrajectoryOptions{subspace, Degrees{max_angle}, energy};

@@ -23,7 +23,7 @@ py::list advice_fields(const Recognizer& recognizer, std::size_t first, std::siz
     py::list fields;
     for (const Advice& note :
          without_gil(threads, [&](const Execution& run) { return recognizer.advice_from(first, run); })) {
-        fields.append(py::make_tuple(int(note.kind), note.example, note.label, note.other));
+        fields.append(py::make_tuple(note.kind, note.example, note.label, note.other));
     }
     return fields;
 }
@@ -57,6 +57,15 @@ void bind_spotter(py::module_& module) {
 
 // Changes return a new recognizer, so a Python thread never alters one that another is using without the GIL.
 void bind_words(py::module_& module) {
+    using Kind = Advice::Kind;
+    bind_choice<Kind>(module, "AdviceKind",
+                      {{"clipped", Kind::clipped},
+                       {"cut off", Kind::cut_off},
+                       {"short", Kind::too_short},
+                       {"unlike", Kind::unlike},
+                       {"alike", Kind::alike},
+                       {"contains", Kind::contains},
+                       {"steady", Kind::steady}});
     py::class_<Recognizer>(module, "Recognizer")
         .def(py::init<std::size_t>())
         .def_readonly_static("max_seconds", &Recognizer::max_seconds)

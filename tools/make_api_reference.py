@@ -9,36 +9,36 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import voxspan
+
 PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 
-# Each section's page and names, from `voxspan` down.
-SECTIONS = {
-    "Audio": ("audio.md", "load read_blocks resample"),
-    "Words": ("words.md", "Recognizer Match Spotter Advice features Features"),
-    "Formants": ("formants.md", "formants FormantStream FormantTrack track_file track_corpus"),
-    "Vowels": ("vowels.md", "measure_vowels measure_corpus VowelOptions VowelTable save_csv save_praat to_pandas"),
-    "Noise": ("denoising.md", "denoise Denoiser denoise_file"),
-    "State-space models": (
-        "statespace.md",
-        "StateSpaceModel KalmanFilter StateEstimates Forecast Sample Modes identify Identification fit_model ModelFit "
-        "fit_frames FrameFits",
-    ),
-    "Subspace trajectories": (
-        "trajectories.md",
-        "toeplitz SubspaceStream SubspaceFrames trajectories Trajectory TrajectoryClassifier",
-    ),
-    "Plots": (
-        "vowels.md",
-        "plot.spectrogram plot.denoising plot.trajectory plot.trajectories "
-        "formant_plots.tracks formant_plots.vowel_space",
-    ),
-    "Experiments": (
-        "experiments.md",
-        "experiments.digits.load_takes experiments.digits.run experiments.digits.report "
-        "experiments.initialization.run experiments.initialization.report",
-    ),
-    "Instruction sets": ("performance.md", "instruction_set instruction_sets"),
+# Each package's or module's title, and its page in the manual. The names come from the package's stub.
+SUBJECTS = {
+    "io": ("Audio", "audio.md"),
+    "words": ("Words", "words.md"),
+    "phonetics": ("Formants and vowels", "formants.md"),
+    "denoising": ("Noise", "denoising.md"),
+    "statespace": ("State-space models", "statespace.md"),
+    "subspace": ("Subspace trajectories", "trajectories.md"),
+    "plot": ("Plots", "trajectories.md"),
+    "formant_plots": ("Plots of formants", "vowels.md"),
+    "experiments": ("Experiments", "experiments.md"),
+    "_core": ("Instruction sets", "performance.md"),
 }
+# What the manual shows of the documented modules.
+WITHIN_MODULES = {
+    "plot": "spectrogram denoising trajectory trajectories",
+    "formant_plots": "tracks vowel_space",
+    "experiments": "digits.load_takes digits.run digits.report initialization.run initialization.report",
+}
+
+
+def names_of(subject: str) -> list[str]:
+    """Its public names, from `voxspan` down."""
+    if subject in WITHIN_MODULES:
+        return [f"{subject}.{name}" for name in WITHIN_MODULES[subject].split()]
+    return sorted((name for name in voxspan.__all__ if find(name).__module__.split(".")[1] == subject), key=str.lower)
 
 
 def find(name: str) -> Any:
@@ -92,8 +92,8 @@ def entry(name: str) -> Iterator[str]:
 def page() -> str:
     """The whole page."""
     contents = [
-        f"| [{title}]({manual}) | {', '.join(f'[`{name}`](#api-{name})' for name in names.split())} |"
-        for title, (manual, names) in SECTIONS.items()
+        f"| [{title}]({manual}) | {', '.join(f'[`{name}`](#api-{name})' for name in names_of(subject))} |"
+        for subject, (title, manual) in SUBJECTS.items()
     ]
     parts = [
         "# Python reference",
@@ -101,9 +101,9 @@ def page() -> str:
         "`import numpy as np`.",
         "\n".join(["| Topic | Names |", "|---|---|", *contents]),
     ]
-    for title, (_, names) in SECTIONS.items():
+    for subject, (title, _) in SUBJECTS.items():
         parts.append(f"## {title}")
-        for name in names.split():
+        for name in names_of(subject):
             parts += [f'<a id="api-{name}"></a>', *entry(name)]
     return "\n\n".join(parts) + "\n"
 

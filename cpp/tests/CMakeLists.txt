@@ -17,11 +17,11 @@ voxspan_add_test_code(voxspan_test_support)
 
 # Each file is one suite of the same name.
 set(suites
-    denoise
-    formants
+    denoising
     identification
+    phonetics
     platform
-    resample
+    signal
     statespace
     subspace
     threads

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import plot
-from ._checks import Floats, as_rate, as_signal
-from .audio import read_blocks
-from .formant_tracking import FormantTrack
-from .vowels.labels import quality
-from .vowels.table import VowelTable, formant_column
+from ._base.checks import Floats, as_rate, as_signal
+from .io.audio import read_blocks
+from .phonetics.formants import FormantTrack
+from .phonetics.vowels.labels import quality
+from .phonetics.vowels.table import VowelTable, formant_column
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._checks import as_count, as_rate, as_signal
-from ._extras import import_extra
-from ._files import drafting
-from .subspace import Trajectory
+from ._base.checks import as_count, as_rate, as_signal
+from ._base.extras import import_extra
+from .io.replacing import drafting
+from .subspace.trajectories import Trajectory
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,24 +4,24 @@
 #include "kernels/statespace/rounding.hpp"
 #include "kernels/statespace/tape.hpp"
 
-namespace voxspan::kernels::VOXSPAN_ISA {
+namespace voxspan::kernels::statespace::VOXSPAN_ISA {
 
 /// `Width` counts the vectors in a row of p numbers.
 template <class Width>
 class Filter {
 public:
     Filter(Tape& tape, Width width, const double* mean)
-        : tape_(tape), width_(width), p_(tape.p), m_(tape.m), a_(tape.work.row(0)), g_(tape.work.row(1)) {
+        : tape_(tape), width_(width), p_(tape.p), m_(tape.m), a_(tape.scratch.a), g_(tape.scratch.g) {
         fill(a_, tape.stride, 0.0);
         copy(a_, mean, p_);
     }
 
     void run(const double* y, size_t steps, double* covariance, double* rounding, const Poll& poll) {
-        Rows P = tape_.work.from(4);
+        Rows P = tape_.scratch.P;
         copy_rows(P, dense(covariance, p_), p_, p_);
-        Settling settling(tape_.work.from(4 + p_), p_);
-        Settling rounding_settling(dense(tape_.work.row(4 + 2 * p_), p_), p_);
-        const Rounding errors{p_, rounding, rounding ? rounding + p_ * p_ : nullptr, tape_.work.row(4 + 3 * p_)};
+        Settling settling(p_), rounding_settling(rounding ? p_ : 0);
+        const Buffer<double> rounding_scratch(rounding ? p_ * p_ : 0);
+        const Rounding errors{p_, rounding, rounding ? rounding + p_ * p_ : nullptr, rounding_scratch.data()};
         steps = min(steps, tape_.step_capacity);
         size_t t = 0;
         for (tape_.clear(); t < steps && tape_.gain_count < tape_.gain_capacity; tape_.pace(poll)) {
@@ -214,4 +214,4 @@ private:
     double precision_product_ = 1;
 };
 
-}  // namespace voxspan::kernels::VOXSPAN_ISA
+}  // namespace voxspan::kernels::statespace::VOXSPAN_ISA

@@ -18,7 +18,7 @@
 
 #include "kernels/statespace/frame_means.hpp"
 
-namespace voxspan::kernels::VOXSPAN_ISA {
+namespace voxspan::kernels::statespace::VOXSPAN_ISA {
 
 template <class Order>
 class FrameEm {
@@ -32,7 +32,9 @@ public:
           means_(p, y, n, filter_, powers_),
           lu_(p),
           moments_(p),
-          vectors_(3, p) {
+          s_(1, p),
+          d_(1, p),
+          seen_(1, p) {
         Matrices* const squares[] = {&O_, &W_, &Psi_, &X1_, &X2_, &X3_, &Z2_, &Z3_, &E_, &LP_, &T_, &U_, &V_};
         for (Matrices* square : squares) *square = Matrices(p, p);
     }
@@ -42,7 +44,7 @@ public:
         sound = filter_.solve(model, sound);
         powers_.compute(filter_.L);
         weigh_start();
-        Doubles *s = vectors_.row(0), *d = vectors_.row(1);
+        Doubles *s = s_.data(), *d = d_.data();
         const Doubles squares = means_.innovate(model.c, s) / filter_.F;
         algebra_.apply_transposed(d, W_, s);
         Doubles deviance = squares - dot(s, d, algebra_.p);
@@ -59,7 +61,7 @@ public:
         sum_series();
         covariances_at_ends(model);
         sum_covariances(model);
-        means_.add_moments(model, vectors_.row(1), moments_);
+        means_.add_moments(model, d_.data(), moments_);
         regress(next);
         // Each variance is what is left of a mean square, and has no digits if that is very little.
         const double least = min_variance_share / n_;
@@ -145,7 +147,7 @@ private:
         const Matrices& power = powers_.next_to_last();
         const Doubles* g = filter_.g;
         const Doubles precision = 1 / filter_.F;
-        Doubles* seen = vectors_.row(2);
+        Doubles* seen = seen_.data();
         algebra_.apply_transposed(seen, power, model.c);
         algebra_.set(B, [&](size_t i, size_t j) { return power(i, j) - g[i] * precision * seen[j]; });
         algebra_.set(moments_.last, [&](size_t i, size_t j) { return filter_.P(i, j) - g[i] * precision * g[j]; });
@@ -198,9 +200,9 @@ private:
     FrameMeans<Order> means_;
     Factorization<Order> lu_;
     Moments moments_;
-    Matrices vectors_;  // s, W s, and one to spare
+    Matrices s_, d_, seen_;  // s, W s, and L'^(n - 1) c
     Matrices O_, W_, Psi_, X1_, X2_, X3_, Z2_, Z3_, E_, LP_;
     Matrices T_, U_, V_;  // scratch
 };
 
-}  // namespace voxspan::kernels::VOXSPAN_ISA
+}  // namespace voxspan::kernels::statespace::VOXSPAN_ISA

@@ -3,7 +3,7 @@
 
 #include "kernels/statespace/steady.hpp"
 
-namespace voxspan::kernels::VOXSPAN_ISA {
+namespace voxspan::kernels::statespace::VOXSPAN_ISA {
 
 /// Sums over a frame's n steps of the smoothed states' second moments.
 struct Moments {
@@ -37,13 +37,14 @@ public:
           response_(1, 2 * max_block),
           v_(1, n + max_block),
           x_(n + 1, order),
-          state_(2, order) {}
+          state_(1, order),
+          next_state_(1, order) {}
 
     /// Finds the steady filter's innovations v from a zero state, and s = sum of L'^t c v[t] / F. Returns v'v.
     Doubles innovate(const Doubles* c, Doubles* s) {
         tabulate_block(c);
         const size_t p = algebra_.p;
-        Doubles *a = state_.row(0), *next = state_.row(1), *v = v_.data();
+        Doubles *a = state_.data(), *next = next_state_.data(), *v = v_.data();
         fill(a, p, Doubles{});
         for (size_t t = 0; t < n_; t += B_, swap(a, next)) {
             subtract_prediction(v + t, y_ + t, a, y_ + t);
@@ -108,7 +109,7 @@ private:
 
     /// v[t] -= c'L^t d
     void correct_innovations(const Doubles* d) {
-        Doubles *a = state_.row(0), *next = state_.row(1), *v = v_.data();
+        Doubles *a = state_.data(), *next = next_state_.data(), *v = v_.data();
         copy(a, d, algebra_.p);
         for (size_t t = 0; t < n_; t += B_, swap(a, next)) {
             subtract_prediction(v + t, v + t, a, nullptr);
@@ -162,7 +163,7 @@ private:
     const SteadyFilter<Order>& filter_;
     const Matrices& L_B_;
     size_t B_;
-    Matrices Lt_, L_Bt_, seen_, driven_, response_, v_, x_, state_;
+    Matrices Lt_, L_Bt_, seen_, driven_, response_, v_, x_, state_, next_state_;
 };
 
-}  // namespace voxspan::kernels::VOXSPAN_ISA
+}  // namespace voxspan::kernels::statespace::VOXSPAN_ISA

@@ -1,31 +1,10 @@
 #include "kernels/statespace/frames.hpp"
 
-#include "kernels/eigen.hpp"
-#include "kernels/rank.hpp"
+#include "kernels/linalg/lane_factors.hpp"
 #include "kernels/statespace/frame_em.hpp"
 #include "kernels/statespace/realize.hpp"
 
-namespace voxspan::kernels::VOXSPAN_ISA {
-
-/// From the eigenpairs of Z Z'.
-static SingularPairs<Matrices> left_singular_pairs(const Matrices& Z) {
-    const size_t n = Z.rows();
-    const Matrices gram = Z * transposed(Z);
-    const Buffer<Doubles> workspace(Eigensolver<Doubles>::workspace_size(n));
-    Eigensolver<Doubles> eigen(n, workspace.data());
-    eigen.solve({gram.data(), n});
-    SingularPairs<Matrices> pairs{Matrices(1, n), Matrices(n, n)};
-    for (size_t k = 0; k < n; ++k) {
-        const Mask<Doubles> rank = rank_of(eigen.values(), k, n);
-        const Doubles value = sqrt(max(eigen.values()[k], Doubles{}));
-        for (size_t lane = 0; lane < lane_count<Doubles>; ++lane) {
-            pairs.values(0, rank[lane])[lane] = value[lane];
-            for (size_t i = 0; i < n; ++i) pairs.vectors(i, rank[lane])[lane] = eigen.vectors()(k, i)[lane];
-        }
-    }
-    return pairs;
-}
-
+namespace voxspan::kernels::statespace::VOXSPAN_ISA {
 namespace {
 
 constexpr size_t lanes = lane_count<Doubles>;
@@ -130,13 +109,14 @@ void maximize(const FrameBatch& batch, size_t iterations, double* log_likelihood
 }
 
 }  // namespace
-}  // namespace voxspan::kernels::VOXSPAN_ISA
+}  // namespace voxspan::kernels::statespace::VOXSPAN_ISA
 
 namespace voxspan::kernels {
 
 template <>
-FrameFitting compiled<FrameFitting, VOXSPAN_ISA::this_instruction_set>() {
-    return {VOXSPAN_ISA::identify, VOXSPAN_ISA::maximize};
+statespace::FrameFitting compiled<statespace::FrameFitting, this_instruction_set>() {
+    using namespace statespace::VOXSPAN_ISA;
+    return {identify, maximize};
 }
 
 }  // namespace voxspan::kernels

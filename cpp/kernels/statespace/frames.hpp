@@ -3,7 +3,7 @@
 #include "kernels/statespace/kalman.hpp"
 #include "voxspan/weighting.hpp"
 
-namespace voxspan::kernels {
+namespace voxspan::kernels::statespace {
 
 /// Up to max_lanes frames of unit RMS, with a model of one output for each.
 struct FrameBatch {
@@ -25,4 +25,4 @@ struct FrameFitting {
                      const Poll& poll);
 };
 
-}  // namespace voxspan::kernels
+}  // namespace voxspan::kernels::statespace

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "kernels/table.hpp"
+#include "kernels/simd/table.hpp"
 
-namespace voxspan::kernels {
+namespace voxspan::kernels::statespace {
 
 constexpr double log_two_pi = 1.8378770664093454836;
 
@@ -10,12 +10,6 @@ constexpr double log_two_pi = 1.8378770664093454836;
 struct ModelView {
     std::size_t p, m;
     const double *A, *C, *Q, *R, *offset;
-};
-
-/// Called now and then during long work. It may throw.
-struct Poll {
-    void (*call)(const void* context);
-    const void* context;
 };
 
 /// Steps [first, first + count) of a segment, which share one covariance.
@@ -53,16 +47,4 @@ struct Kalman {
     void (*smooth_covariances)(void* tape, double* N, bool lag_one, const CovarianceSink& sink, const Poll& poll);
 };
 
-/// A matrix whose entry (i, j) is entries[i * row_step + j * column_step].
-struct StridedMatrix {
-    const double* entries;
-    std::size_t row_step, column_step;
-};
-
-struct DenseAlgebra {
-    /// out (rows, columns) += left (rows, inner) right (inner, columns). The rows of `right` lie `stride` apart.
-    void (*add_product)(double* out, const StridedMatrix& left, const double* right, std::size_t stride,
-                        std::size_t rows, std::size_t inner, std::size_t columns);
-};
-
-}  // namespace voxspan::kernels
+}  // namespace voxspan::kernels::statespace

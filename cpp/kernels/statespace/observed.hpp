@@ -1,10 +1,10 @@
 // The outputs that are present at a step, combined so that their noises are independent.
 #pragma once
 
+#include "kernels/linalg/rows.hpp"
 #include "kernels/statespace/kalman.hpp"
-#include "kernels/statespace/rows.hpp"
 
-namespace voxspan::kernels::VOXSPAN_ISA {
+namespace voxspan::kernels::statespace::VOXSPAN_ISA {
 
 /// With R = U'DU over the outputs present, U^-T y = U^-T C x + noise of diagonal covariance D.
 class ObservedOutputs {
@@ -18,7 +18,8 @@ public:
           R_width_(correlated_ ? vectors_for(model.m) : 0),
           table_(model.m, R_width_ * row_lanes + model.p),
           C_(table_.from(0, R_width_ * row_lanes)),
-          U_(correlated_ ? model.m + 1 : 0, model.m) {}
+          U_(correlated_ ? model.m : 0, model.m),
+          factors_(correlated_ ? model.m : 0) {}
 
     size_t count() const { return count_; }
     bool correlated() const { return correlated_; }
@@ -84,7 +85,7 @@ private:
     /// Gaussian elimination on the table [R C], a row at a time. U keeps only the entries right of its diagonal.
     void eliminate() {
         const size_t m = model_.m, width = table_.stride / row_lanes;
-        double* factors = U_.row(m);
+        double* factors = factors_.data();
         for (size_t i = 0; i < count_; ++i) {
             const size_t done = i / row_lanes, first = done * row_lanes;
             double* row = table_.row(i);
@@ -131,6 +132,7 @@ private:
     RowBuffer table_;
     Rows C_;
     RowBuffer U_;
+    Buffer<double> factors_;  // of the rows above the one that is being eliminated
 };
 
-}  // namespace voxspan::kernels::VOXSPAN_ISA
+}  // namespace voxspan::kernels::statespace::VOXSPAN_ISA

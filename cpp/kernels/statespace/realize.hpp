@@ -1,20 +1,14 @@
 // Stochastic subspace identification: algorithm 3 (sto_pos) of Van Overschee and De Moor, "Subspace Identification for
-// Linear Systems" (1996). It serves both kinds of matrix that factor.hpp does.
+// Linear Systems" (1996). It serves Matrix and the lanes' Matrices, each with its own factorisations.
 //
 // Y is the block Hankel matrix of i past and i future outputs. Y = L Q' with orthonormal Q, so each row of Y, and
 // each projection, is held as its coordinates in Q: a row of L, which is the Cholesky factor of Y Y'.
 #pragma once
 
-#include "kernels/statespace/factor.hpp"
+#include "kernels/linalg/factor.hpp"
 #include "voxspan/weighting.hpp"
 
-namespace voxspan {
-
-template <class M>
-struct SingularPairs {
-    M values;   ///< (1, n), falling
-    M vectors;  ///< (n, n); column k goes with value k
-};
+namespace voxspan::kernels::statespace {
 
 template <class M>
 struct Realization {
@@ -31,7 +25,7 @@ public:
         factor(gram);
         O_ = block(L_, half_, 0, half_, half_);
         if (weighting == Weighting::canonical) {
-            const M root = cholesky(block(gram, half_, half_, half_, half_));
+            const M root = cholesky(block(gram, half_, half_, half_, half_)).root();
             pairs_ = left_singular_pairs(solve_triangular(root, O_));
             pairs_.vectors = root * pairs_.vectors;
         } else {
@@ -60,12 +54,13 @@ private:
     /// Those get white noise 100 dB down.
     void factor(M& gram) {
         using T = EntryOf<M>;
-        L_ = cholesky(gram);
-        T noise{};
-        for (std::size_t i = 0; i < gram.rows(); ++i) noise = L_(i, i) * L_(i, i) < 1e-11 ? T{} + 1e-10 : noise;
-        if (is_zero(noise)) return;
-        for (std::size_t i = 0; i < gram.rows(); ++i) gram(i, i) += noise;
-        L_ = cholesky(gram);
+        auto found = cholesky(gram);
+        const T noise = found.least_pivot() < 1e-11 ? T{} + 1e-10 : T{};
+        if (!is_zero(noise)) {
+            for (std::size_t i = 0; i < gram.rows(); ++i) gram(i, i) += noise;
+            found = cholesky(gram);
+        }
+        L_ = found.root();
     }
 
     /// G = W^-1 U S^(1/2), with each column signed so that its first entry is not negative.
@@ -86,4 +81,4 @@ private:
     SingularPairs<M> pairs_;
 };
 
-}  // namespace voxspan
+}  // namespace voxspan::kernels::statespace

@@ -7,9 +7,9 @@
 // The functions are static, so that no instruction set's copy can be linked into another's code.
 #pragma once
 
-#include "kernels/statespace/factor.hpp"
+#include "kernels/linalg/blocks.hpp"
 
-namespace voxspan {
+namespace voxspan::kernels::statespace {
 
 /// Two symmetric (p, p) matrices that move as covariances do, in units of the rounding of one operation.
 struct Rounding {
@@ -105,4 +105,4 @@ static void zero_insignificant_states(const Rounding& errors, Entry& P) {
     }
 }
 
-}  // namespace voxspan
+}  // namespace voxspan::kernels::statespace

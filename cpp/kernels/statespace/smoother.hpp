@@ -3,7 +3,7 @@
 
 #include "kernels/statespace/tape.hpp"
 
-namespace voxspan::kernels::VOXSPAN_ISA {
+namespace voxspan::kernels::statespace::VOXSPAN_ISA {
 
 /// `Width` counts the vectors in a row of p numbers.
 template <class Width>
@@ -13,8 +13,8 @@ public:
 
     /// x = xf + (A Pf)'r
     void smooth_means(double* carried) const {
-        double* r = tape_.work.row(0);
-        double* earlier = tape_.work.row(1);
+        double* r = tape_.scratch.r;
+        double* earlier = tape_.scratch.earlier_r;
         fill(r, tape_.stride, 0.0);
         copy(r, carried, p_);
         for (size_t index = tape_.gain_count; index-- > 0;) {
@@ -34,9 +34,11 @@ public:
 
     /// With B = N A Pf: V = Pf - (A Pf)'B, and Cov(x[t + 1], x[t]) = A Pf - P[t + 1] B.
     void smooth_covariances(double* carried, bool with_lag, const CovarianceSink& sink, const Poll& poll) const {
-        const Rows N = work(0), product = work(1), V = work(2), lag = work(3);
+        const Scratch& scratch = tape_.scratch;
+        const Rows N = square(scratch.N), product = square(scratch.product);
+        const Rows V = square(scratch.V), lag = square(scratch.lag_one);
         copy_rows(N, dense(carried, p_), p_, p_);
-        Settling settling(work(4), p_);
+        Settling settling(p_);
         for (size_t index = tape_.gain_count; index-- > 0;) {
             const Gains& gains = tape_.gains[index];
             const Rows moved = square(gains.moved), Pf = square(gains.filtered);
@@ -57,7 +59,6 @@ public:
 
 private:
     Rows square(Rows M) const { return {M.entries, width_ * row_lanes}; }
-    Rows work(size_t index) const { return square(tape_.work.from(4 + index * p_)); }
 
     /// earlier = A'r, and then for each output, last first: earlier += c (e / F - k'earlier).
     VOXSPAN_INLINE void step_back(const Gains& gains, const double* r, const double* e, double* earlier) const {
@@ -72,7 +73,7 @@ private:
     void step_back(const Gains& gains, Rows N, Rows scratch) const {
         multiply(scratch, N, square(tape_.A), p_, p_, width_);
         multiply_symmetric(N, square(tape_.At), scratch, p_, width_);
-        double* h = tape_.work.row(2);
+        double* h = tape_.scratch.h;
         for (size_t i = gains.outputs; i-- > 0;) {
             // That is N - c h' - h c', for h = N k - (k'N k + 1 / F) c / 2.
             const double* c = gains.c.row(i);
@@ -114,4 +115,4 @@ private:
     const size_t p_;
 };
 
-}  // namespace voxspan::kernels::VOXSPAN_ISA
+}  // namespace voxspan::kernels::statespace::VOXSPAN_ISA

@@ -1,10 +1,10 @@
 // The steady-state Kalman filter of a model with one output, one model a lane.
 #pragma once
 
+#include "kernels/linalg/lane_algebra.hpp"
 #include "kernels/statespace/frames.hpp"
-#include "kernels/statespace/lane_algebra.hpp"
 
-namespace voxspan::kernels::VOXSPAN_ISA {
+namespace voxspan::kernels::statespace::VOXSPAN_ISA {
 
 /// x[t + 1] = A x[t] + w, y[t] = c'x[t] + v, with Var w = diag(q) and Var v = R.
 struct LaneModel {
@@ -28,9 +28,10 @@ public:
         : P(order, order),
           M(order, order),
           L(order, order),
-          vectors_(2, order),
-          g(vectors_.row(0)),
-          K(vectors_.row(1)),
+          g_(1, order),
+          K_(1, order),
+          g(g_.data()),
+          K(K_.data()),
           algebra_{order},
           lu_(order),
           Ak_(order, order),
@@ -60,7 +61,7 @@ public:
     Matrices L;  ///< A - K c'
 
 private:
-    Matrices vectors_;
+    Matrices g_, K_;
 
 public:
     Doubles* g;   ///< P c
@@ -180,4 +181,4 @@ private:
     Matrices previous_, scratch_;
 };
 
-}  // namespace voxspan::kernels::VOXSPAN_ISA
+}  // namespace voxspan::kernels::statespace::VOXSPAN_ISA

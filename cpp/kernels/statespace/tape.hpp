@@ -3,11 +3,14 @@
 
 #include "kernels/statespace/observed.hpp"
 
-namespace voxspan::kernels::VOXSPAN_ISA {
+namespace voxspan::kernels::statespace::VOXSPAN_ISA {
 
 /// All that does not depend on the values observed, for one step or for a run of steps over which it has settled.
 /// The outputs present are taken one at a time: number i has the row c_i, the gain k_i and the innovation variance F_i.
 struct Gains {
+    /// Of p columns. A row of precisions follows them.
+    static constexpr size_t rows(size_t p, size_t m) { return 3 * p + 2 * m; }
+
     size_t first, steps;
     size_t outputs;
     bool degenerate;  ///< some F_i is zero: the model predicts that output exactly
@@ -49,6 +52,23 @@ private:
     const Gains* run_ = nullptr;
 };
 
+/// What the passes work in: vectors of p numbers and (p, p) matrices, all padded. Each pass sets them afresh.
+class Scratch {
+    RowBuffer storage_;
+    RowSupply rows_{storage_};
+    size_t p_;
+
+public:
+    explicit Scratch(size_t p) : storage_(5 + 5 * p, p), p_(p) {}
+
+    // The filter's: the predicted mean, P c, and the first predicted covariance.
+    double *const a = rows_.take(1).entries, *const g = rows_.take(1).entries;
+    const Rows P = rows_.take(p_);
+    // The smoother's, in the symbols of smoother.hpp.
+    double *const r = rows_.take(1).entries, *const earlier_r = rows_.take(1).entries, *const h = rows_.take(1).entries;
+    const Rows N = rows_.take(p_), product = rows_.take(p_), V = rows_.take(p_), lag_one = rows_.take(p_);
+};
+
 struct Tape {
     /// Steps that the tabulated recursions take at a time.
     static constexpr size_t batch = 64;
@@ -59,15 +79,15 @@ struct Tape {
           m(view.m),
           stride(vectors_for(p) * row_lanes),
           innovations(vectors_for(m) * row_lanes),
-          gain_size((3 * p + 2 * m) * stride + innovations),
+          gain_size(Gains::rows(p, m) * stride + innovations),
           step_capacity(min(series_steps, max<size_t>(64, (1 << 19) / (stride + innovations)))),
           gain_capacity(min(step_capacity, max<size_t>(24, (1 << 17) / gain_size))),
           observed(view),
           A(p, p),
           At(p, p),
           Q(p, p),
-          work(5 * p + 4, p),
           z(1, m),
+          scratch(p),
           gain_storage(gain_capacity * gain_size),
           step_storage(step_capacity * (stride + innovations)),
           gains(gain_capacity),
@@ -87,17 +107,11 @@ struct Tape {
     }
 
     Gains& append_gains(size_t first) {
-        const Rows rows{gain_storage.data() + gain_count * gain_size, stride};
-        return gains[gain_count++] = {first,
-                                      1,
-                                      observed.count(),
-                                      false,
-                                      rows,
-                                      rows.from(p),
-                                      rows.from(2 * p),
-                                      rows.from(3 * p),
-                                      rows.from(3 * p + m),
-                                      rows.row(3 * p + 2 * m)};
+        RowSupply rows({gain_storage.data() + gain_count * gain_size, stride});
+        const Rows filtered = rows.take(p), moved = rows.take(p), predicted = rows.take(p);
+        const Rows c = rows.take(m), k = rows.take(m);
+        double* const precision = rows.take(1).entries;
+        return gains[gain_count++] = {first, 1, observed.count(), false, filtered, moved, predicted, c, k, precision};
     }
 
     /// Whether a run repays writing its step as one matrix, which costs p + m steps and has about (p + m) m entries.
@@ -119,7 +133,8 @@ struct Tape {
     const size_t stride, innovations;  ///< p and m, padded
     const size_t gain_size, step_capacity, gain_capacity;
     ObservedOutputs observed;
-    const RowBuffer A, At, Q, work, z;
+    const RowBuffer A, At, Q, z;
+    const Scratch scratch;
     const Buffer<double> gain_storage, step_storage;
     const Buffer<Gains> gains;
     const Rows states;  ///< a row a step: the mean, then from column `stride` on the innovations
@@ -133,7 +148,7 @@ struct Tape {
 /// It compares across 8 and then 9 steps: one step alone hides a slow drift, and one distance alone a cycle.
 class Settling {
 public:
-    Settling(Rows snapshot, size_t order) : snapshot_(snapshot), p_(order) {}
+    explicit Settling(size_t order) : snapshot_(order, order), p_(order) {}
 
     void restart() {
         age_ = 0;
@@ -148,7 +163,7 @@ public:
         }
         if (age_ % 8 != 4) return false;
         near_ = age_ > 8 && near_snapshot(M);
-        if (!near_) copy_rows(snapshot_, M, p_, M.stride);
+        if (!near_) copy_rows(snapshot_, M, p_, p_);
         return false;
     }
 
@@ -163,7 +178,7 @@ private:
         return true;
     }
 
-    Rows snapshot_;
+    RowBuffer snapshot_;
     size_t p_;
     size_t age_ = 0;
     bool near_ = false;
@@ -177,4 +192,4 @@ inline void zero_known_states(Rows after, Rows before, size_t order) {
     }
 }
 
-}  // namespace voxspan::kernels::VOXSPAN_ISA
+}  // namespace voxspan::kernels::statespace::VOXSPAN_ISA

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/table.hpp"
+#include "kernels/simd/table.hpp"
 
 namespace voxspan {
 

@@ -24,6 +24,8 @@ void check(bool succeeded, const char* action, const fs::path& path) {
     if (!succeeded) throw fs::filesystem_error(action, path, error);
 }
 
+void check_written(bool succeeded, const fs::path& path) { check(succeeded, "cannot write", path); }
+
 }  // namespace
 
 std::string read_file(const fs::path& path, std::size_t limit) {
@@ -35,29 +37,41 @@ std::string read_file(const fs::path& path, std::size_t limit) {
     return contents;
 }
 
-void replace_file(const fs::path& path, std::string_view contents) {
-    const auto must = [&](bool succeeded) { check(succeeded, "cannot write", path); };
-    const fs::path target = fs::weakly_canonical(path);
+Draft::Draft(fs::path path) : path_(std::move(path)), target_(fs::weakly_canonical(path_)) {
+    std::random_device random;
+    name_ = target_.parent_path() / (".voxspan-" + std::to_string(random()) + std::to_string(random()) + ".tmp");
+}
+
+void Draft::create() const {
     struct stat old{};
-    const bool existed = ::stat(target.c_str(), &old) == 0;
+    const bool existed = ::stat(target_.c_str(), &old) == 0;
     if (existed) {
         errno = S_ISDIR(old.st_mode) ? EISDIR : EINVAL;  // renaming over a device would replace the device
-        must(S_ISREG(old.st_mode) && ::access(target.c_str(), W_OK) == 0);
+        check_written(S_ISREG(old.st_mode) && ::access(target_.c_str(), W_OK) == 0, path_);
     }
+    const File file(std::fopen(name_.c_str(), "wbx"));
+    check_written(file != nullptr, path_);
+    // Some file systems keep no permissions, and refuse to set them; that must not stop the save.
+    if (existed) ::fchmod(::fileno(file.get()), (old.st_mode & 0777) | S_IRUSR | S_IWUSR);
+}
 
-    const fs::path draft = target.parent_path() / (".voxspan-" + std::to_string(std::random_device{}()) + ".tmp");
-    const File file(std::fopen(draft.c_str(), "wbx"));
-    must(file != nullptr);
-    try {
-        // Some file systems keep no permissions, and refuse to set them; that must not stop the save.
-        if (existed) ::fchmod(::fileno(file.get()), old.st_mode & 0777);
-        must(std::fwrite(contents.data(), 1, contents.size(), file.get()) == contents.size());
-        must(std::fflush(file.get()) == 0 && ::fsync(::fileno(file.get())) == 0);
-        must(std::rename(draft.c_str(), target.c_str()) == 0);
-    } catch (...) {
-        std::remove(draft.c_str());
-        throw;
-    }
+void Draft::commit() const {
+    const File file(std::fopen(name_.c_str(), "r+b"));
+    check_written(file != nullptr, path_);
+    if (struct stat old{}; ::stat(target_.c_str(), &old) == 0) ::fchmod(::fileno(file.get()), old.st_mode & 0777);
+    check_written(::fsync(::fileno(file.get())) == 0 && std::rename(name_.c_str(), target_.c_str()) == 0, path_);
+}
+
+void Draft::discard() const noexcept { std::remove(name_.c_str()); }
+
+void replace_file(const fs::path& path, std::string_view contents) {
+    const Draft draft(path);
+    draft.create();
+    const File file(std::fopen(draft.name().c_str(), "wb"));
+    check_written(file && std::fwrite(contents.data(), 1, contents.size(), file.get()) == contents.size() &&
+                      std::fflush(file.get()) == 0,
+                  path);
+    draft.commit();
 }
 
 }  // namespace voxspan

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "kernels/statespace/factor.hpp"
+#include "kernels/linalg/blocks.hpp"
 #include "platform/require.hpp"
 
 namespace voxspan::lapack {
@@ -75,6 +75,32 @@ Spectrum symmetric_eigenpairs(Matrix symmetric) {
     Spectrum pairs{{rising.rbegin(), rising.rend()}, Matrix(n, n)};
     for (int k = 0; k < n; ++k) std::copy_n(&symmetric(n - 1 - k, 0), n, &pairs.vectors(k, 0));
     return pairs;
+}
+
+std::optional<Matrix> cholesky(Matrix a) {
+    int n = static_cast<int>(a.rows());
+    char upper = 'U';
+    int info = 0;
+    if (n > 0) routines().dpotrf(&upper, &n, a.data(), &n, &info);
+    for (int i = 0; i < n; ++i) {
+        if (info != 0 || !std::isfinite(a(i, i))) return {};  // not every LAPACK looks for NaN
+        std::fill(a.row(i).begin() + i + 1, a.row(i).end(), 0.0);
+    }
+    return a;
+}
+
+Matrix least_squares(const Matrix& a, const Matrix& b, double tolerance) {
+    int rows = static_cast<int>(a.rows());
+    int columns = static_cast<int>(a.columns());
+    int cases = static_cast<int>(b.columns());
+    int rank = 0;
+    Matrix factors = transposed(a), x = transposed(b);
+    std::vector<int> pivots(columns);
+    run("dgelsy", factors, [&](double* work, int* size, int* info) {
+        routines().dgelsy(&rows, &columns, &cases, factors.data(), &rows, x.data(), &rows, pivots.data(), &tolerance,
+                          &rank, work, size, info);
+    });
+    return transposed(block(x, 0, 0, cases, columns));
 }
 
 std::vector<Eigentriple> eigentriples(const Matrix& square) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <complex>
+#include <optional>
 #include <vector>
 
 #include "voxspan/matrix.hpp"
@@ -18,6 +19,9 @@ struct Routines {
                    int* liwork, int* info);
     void (*dgeev)(char* jobvl, char* jobvr, int* n, double* a, int* lda, double* wr, double* wi, double* vl, int* ldvl,
                   double* vr, int* ldvr, double* work, int* lwork, int* info);
+    void (*dpotrf)(char* uplo, int* n, double* a, int* lda, int* info);
+    void (*dgelsy)(int* m, int* n, int* nrhs, double* a, int* lda, double* b, int* ldb, int* jpvt, double* rcond,
+                   int* rank, double* work, int* lwork, int* info);
 };
 
 /// Defined by whoever links the core: lapack_linked.cpp for a C++ program, src/lapack.cpp for the extension.
@@ -37,6 +41,13 @@ Spectrum right_singular_pairs(const Matrix& tall);
 Spectrum left_singular_pairs(const Matrix& square);
 
 Spectrum symmetric_eigenpairs(Matrix symmetric);
+
+/// The lower triangular L with L L' = a, from the lower triangle of `a`; nothing unless that is positive definite.
+std::optional<Matrix> cholesky(Matrix a);
+
+/// The shortest x that brings a x nearest to b, for an `a` with at least as many rows as columns. Directions in which
+/// `a` is less than `tolerance` times as strong as in its strongest count as missing.
+Matrix least_squares(const Matrix& a, const Matrix& b, double tolerance);
 
 /// A right = value right, and left'A = value left', without conjugation.
 struct Eigentriple {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "kernels/signal.hpp"
+#include "kernels/signal/filtering.hpp"
 #include "platform/archive.hpp"
 #include "platform/dispatch.hpp"
 #include "platform/parallel.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/linalg/product.hpp"
 #include "platform/dispatch.hpp"
-#include "platform/lapack.hpp"
 
 namespace voxspan {
 
@@ -106,33 +106,6 @@ double squared_norm(const Matrix& a) { return sum_of_products(a.data(), a.data()
 
 bool is_finite(Span<const double> entries) {
     return std::all_of(entries.begin(), entries.end(), [](double entry) { return std::isfinite(entry); });
-}
-
-Matrix semidefinite_root(const Matrix& a) {
-    Matrix L = cholesky(a);
-    for (std::size_t i = 0; i < a.rows(); ++i) {
-        if (L(i, i) * L(i, i) <= 2 * least_pivot(a(i, i))) L(i, i) = 0.0;
-    }
-    return L;
-}
-
-bool is_positive_definite(Matrix a, double shift, Span<const double> scales) {
-    for (std::size_t i = 0; i < a.rows(); ++i) a(i, i) += shift * scales[i];
-    const std::vector<double> pivots = diagonal_of(is_diagonal(a) ? a : semidefinite_root(a));
-    return std::all_of(pivots.begin(), pivots.end(), [](double pivot) { return pivot > 0.0; });
-}
-
-Matrix raise_eigenvalues(const Matrix& a, double floor) {
-    lapack::Spectrum spectrum = lapack::symmetric_eigenpairs(a);
-    for (double& value : spectrum.values) value = std::max(value, floor);
-    return symmetrized(transposed(spectrum.vectors) * scaled(spectrum.values, spectrum.vectors));
-}
-
-Matrix semidefinite(Matrix a) {
-    const std::vector<double> diagonal = diagonal_of(a), scales(a.rows(), trace(a) + 1e-280);
-    const bool negative = *std::min_element(diagonal.begin(), diagonal.end()) < 0.0;
-    if (!is_finite(a) || (!negative && is_positive_definite(a, 1e-12, scales))) return a;
-    return raise_eigenvalues(a, 0.0);
 }
 
 }  // namespace voxspan

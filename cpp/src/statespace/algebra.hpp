@@ -1,10 +1,9 @@
-// Arithmetic on Matrix. The factorisations that the kernels share are in kernels/statespace/factor.hpp.
+// Arithmetic on Matrix.
 #pragma once
 
 #include <vector>
 
-#include "kernels/statespace/factor.hpp"
-#include "kernels/statespace/kalman.hpp"
+#include "kernels/linalg/blocks.hpp"
 #include "voxspan/matrix.hpp"
 
 namespace voxspan {
@@ -61,17 +60,5 @@ Matrix congruence(const Matrix& a, const Matrix& M);
 double trace(const Matrix& a);
 double squared_norm(const Matrix& a);
 bool is_finite(Span<const double> entries);
-
-/// A lower triangular L with L L' = a, which has a zero column wherever a is singular.
-Matrix semidefinite_root(const Matrix& a);
-
-/// Whether a + shift diag(scales) is positive definite.
-bool is_positive_definite(Matrix a, double shift, Span<const double> scales);
-
-/// The symmetric `a`, with each eigenvalue raised to at least `floor`.
-Matrix raise_eigenvalues(const Matrix& a, double floor);
-
-/// The symmetric `a`, with its negative eigenvalues raised to zero unless they are negligible beside its trace.
-Matrix semidefinite(Matrix a);
 
 }  // namespace voxspan

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "statespace/algebra.hpp"
+#include "statespace/factors.hpp"
 #include "statespace/hankel.hpp"
 
 namespace voxspan {

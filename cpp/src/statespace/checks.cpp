@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "statespace/algebra.hpp"
+#include "statespace/factors.hpp"
 
 namespace voxspan {
 namespace {

@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "platform/require.hpp"
-#include "statespace/algebra.hpp"
 #include "statespace/checks.hpp"
 #include "statespace/expectation.hpp"
+#include "statespace/factors.hpp"
 #include "statespace/identify.hpp"
 #include "statespace/starts.hpp"
 
@@ -101,7 +101,10 @@ public:
     double log_likelihood() const { return sums_.log_likelihood; }
 
     /// Takes an iteration unless it would lower the likelihood, and returns the change that it brings.
-    double iterate() { return take_if_gaining(maximized(), 0.0); }
+    double iterate() {
+        StateSpaceModel next;
+        return succeeds([&] { next = maximized(); }) ? take_if_gaining(std::move(next), 0.0) : -HUGE_VAL;
+    }
 
     /// EM changes a variance by an amount that goes as its square, so one that is far too small seems to have
     /// converged. This tries higher variances for the outputs' noise, the states' noise and the signal C x, and

@@ -69,7 +69,7 @@ public:
             sums_.log_likelihood += recursions_.smooth_with_same_gains(trial, start_, means_.get());
         } else {
             latest_ = CovarianceSums(p_, m_);
-            const auto reader = [&](const kernels::CovarianceRun& run) { add_run(run, trial.rows(), filled); };
+            const auto reader = [&](const CovarianceRun& run) { add_run(run, trial.rows(), filled); };
             sums_.log_likelihood += recursions_.smooth(trial, start_, means_.get(), true, reader);
         }
         covariances_ += latest_;
@@ -104,7 +104,7 @@ private:
     const double* mean(std::size_t t) const { return means_.get() + t * p_; }
 
     /// `filled` is the trial if it has gaps, and gets the expected values of those beside an observed output.
-    void add_run(const kernels::CovarianceRun& run, std::size_t steps, Matrix& filled) {
+    void add_run(const CovarianceRun& run, std::size_t steps, Matrix& filled) {
         const bool ends = run.first + run.count == steps;
         if (run.first == 0) add_rows(latest_.first, 1.0, run.covariance, run.stride);
         if (ends) add_rows(latest_.last, 1.0, run.covariance, run.stride);

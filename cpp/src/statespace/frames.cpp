@@ -25,7 +25,7 @@ constexpr double max_start_gain = 1e6;
 
 constexpr std::size_t group_size = kernels::max_lanes<double>;
 
-/// One frame's row of a kernels::FrameBatch.
+/// One frame's row of a kernels::statespace::FrameBatch.
 struct Parameters {
     Parameters(Span<double> row, std::size_t p)
         : A(row.slice(0, p * p)), c(row.slice(p * p, p)), q(row.slice(p * p + p, p)), R(row[p * p + 2 * p]) {}
@@ -98,16 +98,16 @@ public:
 
     void fit() {
         const std::size_t count = frames_.size(), iterations = options_.iterations;
-        Matrix samples(count, length_), parameters(count, kernels::parameters_of(p_));
+        Matrix samples(count, length_), parameters(count, kernels::statespace::parameters_of(p_));
         for (std::size_t k = 0; k < count; ++k) {
             std::copy_n(frames_[k].data.trials[0].data(), length_, &samples(k, 0));
         }
-        const kernels::FrameBatch batch{count, length_, p_, samples.data(), parameters.data()};
+        const kernels::statespace::FrameBatch batch{count, length_, p_, samples.data(), parameters.data()};
         const std::vector<bool> started = start(batch, parameters);
         Matrix starts = parameters, log_likelihoods(count, iterations + 1);
         bool accurate[group_size];
-        dispatch<kernels::FrameFitting>().maximize(batch, iterations, log_likelihoods.data(), accurate,
-                                                   poll_of(execution_));
+        dispatch<kernels::statespace::FrameFitting>().maximize(batch, iterations, log_likelihoods.data(), accurate,
+                                                               poll_of(execution_));
         for (std::size_t k = 0; k < count; ++k) {
             const Frame& frame = frames_[k];
             if (started[k] && accurate[k]) {
@@ -132,9 +132,10 @@ private:
     }
 
     /// Sets each frame's parameters, and returns for which frames it could.
-    std::vector<bool> start(const kernels::FrameBatch& batch, Matrix& parameters) const {
+    std::vector<bool> start(const kernels::statespace::FrameBatch& batch, Matrix& parameters) const {
         const bool in_lanes = !options_.initial_models && start_.method == Start::subspace;
-        if (in_lanes) dispatch<kernels::FrameFitting>().identify(batch, start_.block_size, start_.weighting);
+        if (in_lanes)
+            dispatch<kernels::statespace::FrameFitting>().identify(batch, start_.block_size, start_.weighting);
         std::vector<bool> started(batch.count);
         for (std::size_t k = 0; k < batch.count; ++k) {
             const Parameters row(parameters.row(k), p_);

@@ -4,21 +4,16 @@
 #include <cmath>
 
 #include "kernels/statespace/realize.hpp"
-#include "platform/lapack.hpp"
 #include "platform/parallel.hpp"
 #include "platform/require.hpp"
-#include "statespace/algebra.hpp"
+#include "statespace/factors.hpp"
 #include "statespace/hankel.hpp"
 #include "statespace/poles.hpp"
 
 namespace voxspan {
-
-static SingularPairs<Matrix> left_singular_pairs(const Matrix& Z) {
-    const lapack::Spectrum pairs = lapack::left_singular_pairs(Z);
-    return {Matrix(pairs.values, pairs.values.size()), transposed(pairs.vectors)};
-}
-
 namespace {
+
+using kernels::statespace::Projection;
 
 /// The observability matrix must keep the order's rank when it loses a block.
 std::size_t smallest_block(std::size_t order, std::size_t m) { return pieces(std::max<std::size_t>(order, 1), m) + 1; }
@@ -86,7 +81,7 @@ bool remove_white_noise(Identification& found, const Matrix& noise, const Execut
         model.R = variance - congruence(C, P);
         if (!is_positive_definite(model.R, -1e-6, diagonal_of(variance))) return false;
         S = G - A * P * Ct;
-        const Matrix root = solve_triangular(cholesky(model.R), transposed(S));
+        const Matrix root = solve_triangular(cholesky(model.R).root(), transposed(S));
         model.Q = transposed(root) * root;
         const Matrix change = congruence(A, P) + model.Q - P;
         P += change;

@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "statespace/algebra.hpp"
+#include "statespace/factors.hpp"
 
 namespace voxspan {
 
 // A diagonal R makes G = C_h, and each output stands alone.
-void Imputation::fill_independent(std::size_t output, const kernels::CovarianceRun& run, const double* means, double* y,
+void Imputation::fill_independent(std::size_t output, const CovarianceRun& run, const double* means, double* y,
                                   GapSums& sums) const {
     const std::size_t p = model_.order(), m = model_.outputs();
     const double* c = &model_.C(output, 0);
@@ -23,8 +23,8 @@ void Imputation::fill_independent(std::size_t output, const kernels::CovarianceR
     }
 }
 
-void Imputation::fill(const std::vector<std::size_t>& missing, const kernels::CovarianceRun& run, const double* means,
-                      double* y, GapSums& sums) const {
+void Imputation::fill(const std::vector<std::size_t>& missing, const CovarianceRun& run, const double* means, double* y,
+                      GapSums& sums) const {
     if (diagonal_R_) {
         for (const std::size_t output : missing) fill_independent(output, run, means, y, sums);
         return;

@@ -11,6 +11,8 @@
 
 namespace voxspan {
 
+using kernels::statespace::CovarianceRun;
+
 /// What the missing outputs' own uncertainty adds to the sums, in their rows and columns.
 struct GapSums {
     GapSums(std::size_t p, std::size_t m) : cross(p, m), square(m, m) {}
@@ -26,11 +28,11 @@ public:
     Imputation(const StateSpaceModel& model, bool diagonal_R) : model_(model), diagonal_R_(diagonal_R) {}
 
     /// For the steps of a run, which have the smoothed `means`: puts the expected values into y, and adds to `sums`.
-    void fill(const std::vector<std::size_t>& missing, const kernels::CovarianceRun& run, const double* means,
-              double* y, GapSums& sums) const;
+    void fill(const std::vector<std::size_t>& missing, const CovarianceRun& run, const double* means, double* y,
+              GapSums& sums) const;
 
 private:
-    void fill_independent(std::size_t output, const kernels::CovarianceRun& run, const double* means, double* y,
+    void fill_independent(std::size_t output, const CovarianceRun& run, const double* means, double* y,
                           GapSums& sums) const;
 
     const StateSpaceModel& model_;

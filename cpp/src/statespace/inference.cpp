@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "platform/parallel.hpp"
-#include "statespace/algebra.hpp"
 #include "statespace/checks.hpp"
+#include "statespace/factors.hpp"
 #include "statespace/opening.hpp"
 #include "statespace/recursions.hpp"
 
@@ -25,7 +25,7 @@ std::size_t check_call(const StateSpaceModel& model, Series y, const EstimateSpa
 }
 
 /// Writes one matrix to the steps of a run that `out` has room for.
-void repeat(const kernels::CovarianceRun& run, const double* matrix, std::size_t p, Span<double> out) {
+void repeat(const CovarianceRun& run, const double* matrix, std::size_t p, Span<double> out) {
     const Span<double> steps = out.slice(run.first * p * p, run.count * p * p);
     if (steps.empty()) return;
     if (run.stride == p) {
@@ -46,7 +46,7 @@ CovarianceReader writer(const StateSpaceModel& model, const EstimateSpans& out) 
     if (out.covariances.empty() && out.lag_one_covariances.empty()) return {};
     // Exact outputs leave covariances that are singular or all rounding, and so may have negative eigenvalues.
     const bool exact = !is_positive_definite(model.R, -1e-12, diagonal_of(model.R));
-    return [out, exact, p = model.order()](const kernels::CovarianceRun& run) {
+    return [out, exact, p = model.order()](const CovarianceRun& run) {
         repeat(run, run.lag_one, p, out.lag_one_covariances);
         if (!exact) return repeat(run, run.covariance, p, out.covariances);
         const Matrix V = semidefinite(compact(run.covariance, run.stride, p));
@@ -73,7 +73,7 @@ void require_reproducible(StateSpaceModel model, Series y, const double* means, 
     }
     for (Matrix* covariance : {&model.Q, &model.R, &model.initial_covariance}) *covariance = unit * unit * *covariance;
     const double floor = least_variance * sum_of_products(means, means, steps * p) / double(steps * p);
-    const CovarianceReader compare = [&](const kernels::CovarianceRun& run) {
+    const CovarianceReader compare = [&](const CovarianceRun& run) {
         for (std::size_t k = run.first * p; k < (run.first + run.count) * p; ++k) {
             const double variance = std::max(run.covariance[k % p * (run.stride + 1)], 0.0) / (unit * unit) + floor;
             require(std::abs(other[k] / unit - means[k]) <= share * std::sqrt(variance),

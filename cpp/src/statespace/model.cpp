@@ -4,7 +4,7 @@
 
 #include "platform/parallel.hpp"
 #include "platform/require.hpp"
-#include "statespace/algebra.hpp"
+#include "statespace/factors.hpp"
 #include "statespace/random.hpp"
 #include "voxspan/statespace.hpp"
 

@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/statespace/kalman.hpp"
 #include "kernels/statespace/rounding.hpp"
 #include "platform/parallel.hpp"
 #include "platform/require.hpp"
-#include "statespace/algebra.hpp"
+#include "statespace/factors.hpp"
 
 namespace voxspan {
 namespace {
+
+using kernels::statespace::Rounding;
 
 /// What cancellation leaves below this share of its terms is rounding.
 constexpr double rounding = 1e-11;
@@ -146,7 +149,7 @@ Matrix condition(FilterState& state, bool diffuse, const Measurements& measured,
         add_outer(P, -1.0 * gain, g);
         if (b > 0.0) add_outer(P, (f / F) * u - (b / F) * g, u);
         add_outer(shift, gain, e);
-        state.log_likelihood -= (kernels::log_two_pi + std::log(F) + finite * e(0, 0) * e(0, 0) / F) / 2;
+        state.log_likelihood -= (kernels::statespace::log_two_pi + std::log(F) + finite * e(0, 0) * e(0, 0) / F) / 2;
     }
     P = symmetrized(std::move(P));
     if (errors.E) zero_insignificant_states(errors, P);

@@ -6,7 +6,7 @@
 #include "platform/dispatch.hpp"
 #include "platform/parallel.hpp"
 #include "platform/require.hpp"
-#include "statespace/algebra.hpp"
+#include "statespace/factors.hpp"
 #include "statespace/opening.hpp"
 
 namespace voxspan {
@@ -17,8 +17,8 @@ struct ShiftedReader {
     const CovarianceReader& reader;
     std::size_t first;
 
-    kernels::CovarianceSink sink() {
-        const auto take = [](void* context, const kernels::CovarianceRun& run) {
+    kernels::statespace::CovarianceSink sink() {
+        const auto take = [](void* context, const CovarianceRun& run) {
             const auto& self = *static_cast<ShiftedReader*>(context);
             self.reader({self.first + run.first, run.count, run.covariance, run.lag_one, run.stride});
         };
@@ -63,7 +63,7 @@ kernels::Poll poll_of(const Execution& execution) {
 Recursions::Recursions(const StateSpaceModel& model, std::size_t max_steps, const Execution& execution)
     : model_(model),
       execution_(execution),
-      kernel_(dispatch<kernels::Kalman>()),
+      kernel_(dispatch<kernels::statespace::Kalman>()),
       tape_(kernel_.create({model.order(), model.outputs(), model.A.data(), model.C.data(), model.Q.data(),
                             model.R.data(), model.offset.data()},
                            max_steps),
@@ -164,7 +164,7 @@ void Recursions::smooth_opening(Series y, const std::vector<OpeningStep>& openin
                           predicted.rounding};
         if (is_finite(plain.covariance)) {
             const Matrix kernel_error = cancelled_terms(Pf, peaks) + diagonal_matrix(diagonal_of(plain.covariance));
-            const CovarianceReader take_if_better = [&](const kernels::CovarianceRun& run) {
+            const CovarianceReader take_if_better = [&](const CovarianceRun& run) {
                 if (!(trace(kernel_error) < trace(error))) return;
                 step.covariance = compact(run.covariance, run.stride, p);
                 step.lag_one = compact(run.lag_one, run.stride, p);

@@ -9,8 +9,10 @@
 
 namespace voxspan {
 
+using kernels::statespace::CovarianceRun;
+
 /// Takes covariances, with steps counted from the start of the series. The means of those steps are in place by then.
-using CovarianceReader = std::function<void(const kernels::CovarianceRun&)>;
+using CovarianceReader = std::function<void(const CovarianceRun&)>;
 
 kernels::Poll poll_of(const Execution& execution);
 
@@ -46,7 +48,7 @@ private:
 
     const StateSpaceModel& model_;
     const Execution& execution_;
-    const kernels::Kalman& kernel_;
+    const kernels::statespace::Kalman& kernel_;
     std::unique_ptr<void, void (*)(void*)> tape_;
     Series on_tape_;  // the series smoothed last, if the tape holds all of it
 };

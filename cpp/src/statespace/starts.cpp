@@ -5,8 +5,8 @@
 
 #include "platform/lapack.hpp"
 #include "platform/require.hpp"
-#include "statespace/algebra.hpp"
 #include "statespace/arma.hpp"
+#include "statespace/factors.hpp"
 #include "statespace/hankel.hpp"
 #include "statespace/identify.hpp"
 #include "statespace/poles.hpp"
@@ -41,7 +41,7 @@ StateSpaceModel from_arma(const StandardTrials& trials, std::size_t p, const Exe
     const StateSpaceModel companion(stabilized(A), C, Q, arma.variance * identity(1));
     // A pole next to the unit circle can give the model far more variance than the data have.
     const Matrix covariance = stationary_covariance(companion);
-    const Matrix T = cholesky((1 / std::max(covariance(0, 0), 1.0)) * covariance);
+    const Matrix T = raised_cholesky((1 / std::max(covariance(0, 0), 1.0)) * covariance).root();
     const Matrix noise = solve_triangular(T, transposed(solve_triangular(T, Q)));
     return {stabilized(solve_triangular(T, companion.A * T)), C * T, diagonal_matrix(diagonal_of(noise)), companion.R};
 }

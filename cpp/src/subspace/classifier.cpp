@@ -23,7 +23,7 @@ struct TrajectoryClassifier::Prototypes {
     std::vector<std::size_t> boundaries;  // frame t has the vectors [boundaries[t], boundaries[t + 1])
     std::vector<std::size_t> owners;      // of each vector: its prototype
     std::vector<double> weights;          // of each vector: w = |psi|
-    std::vector<double> directions;       // psi / |psi|, laid out as kernels::Directions describes
+    std::vector<double> directions;       // psi / |psi|, laid out as kernels::subspace::Directions describes
     std::size_t class_count;
 
     Prototypes(const std::vector<std::vector<Trajectory>>& families, Span<const std::size_t> their_classes,
@@ -93,9 +93,9 @@ void TrajectoryClassifier::Prototypes::measure(Signal x, Span<double> class_dist
     const std::size_t step = kernels::max_lanes<double> * frames_per_task(options);
     for (std::size_t first = 0; first < count; first += step) {
         checkpoint(execution);
-        dispatch<kernels::Subspace>().norms_along(frames_of(x, first, std::min(step, count - first), options),
-                                                  options.dimension, {directions.data(), &boundaries[first]},
-                                                  contents.data());
+        dispatch<kernels::subspace::Subspace>().norms_along(frames_of(x, first, std::min(step, count - first), options),
+                                                            options.dimension, {directions.data(), &boundaries[first]},
+                                                            contents.data());
     }
 
     std::vector<double> sums(classes.size());

@@ -50,8 +50,8 @@ void decompose(Signal x, std::size_t first, const SubspaceOptions& options, cons
         const std::size_t begin = task * step;
         const std::size_t end = std::min(begin + step, count);
         if (uses_lanes(options)) {
-            dispatch<kernels::Subspace>().singular_pairs(frames_of(x, first + begin, end - begin, options), m,
-                                                         &out.values(begin, 0), &out.vectors(begin * m, 0));
+            dispatch<kernels::subspace::Subspace>().singular_pairs(frames_of(x, first + begin, end - begin, options), m,
+                                                                   &out.values(begin, 0), &out.vectors(begin * m, 0));
             return;
         }
         for (std::size_t t = begin; t < end; ++t) {

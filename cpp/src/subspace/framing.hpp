@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "kernels/subspace.hpp"
+#include "kernels/subspace/subspace.hpp"
 #include "voxspan/subspace.hpp"
 
 namespace voxspan {

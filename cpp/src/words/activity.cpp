@@ -13,8 +13,6 @@ namespace {
 
 /// Frames within this factor of the floor's energy count as part of it.
 constexpr float floor_spread = 3.5f;
-/// A sound whose peak is within this factor of its floor is steady throughout: it is the word itself, with no pause.
-constexpr float steady_contrast = 1.25f;
 /// A sound has this many times the floor's energy, and at least this share of the peak's.
 constexpr float sound_over_floor = 1.6f;
 constexpr float sound_under_peak = 5e-3f;
@@ -31,7 +29,7 @@ constexpr std::size_t floor_sample = 16;
 }  // namespace
 
 std::vector<float> frame_energies(Span<const float> samples) {
-    constexpr std::size_t length = kernels::LogSubspace::frame_length;
+    constexpr std::size_t length = LogSubspace::frame_length;
     std::vector<float> energies((samples.size() - length) / analysis_hop + 1);
     for (std::size_t t = 0; t < energies.size(); ++t) {
         const float* x = &samples[t * analysis_hop];
@@ -65,7 +63,7 @@ Floor find_floor(const std::vector<float>& energies, float least, float peak) {
     Floor floor{rising[total / 10].first, {}, 0.0f};
     const auto on_floor = [&](const auto& frame) { return frame.first <= floor_spread * floor.energy; };
     const std::size_t level = std::partition_point(rising.begin(), rising.end(), on_floor) - rising.begin();
-    if (peak > steady_contrast * floor.energy) {
+    if (rises(peak, floor.energy, Rise::out_of_pauses)) {
         floor.pause_evidence = std::clamp(float(level) / longest_level_speech - 1, 0.0f, 1.0f);
     }
 

@@ -18,6 +18,17 @@ float sustained_peak(Span<float> values);
 /// The mean power of the loudest 120 ms, in which no click counts for much more than the speech around it.
 float loudest_power(Span<float> powers);
 
+/// How many times the power of its floor a sound's peak must have, for each thing that follows from that.
+struct Rise {
+    static constexpr float out_of_pauses = 1.25f;   ///< with less, the floor is the word itself
+    static constexpr float worth_searching = 1.5f;  ///< with less, a stream holds only noise
+    static constexpr float over_hiss = 1.6f;        ///< with less, a faint recording is a muted microphone's
+    static constexpr float of_a_word = 2.5f;        ///< with less, it is noise or hum
+};
+
+/// The one test of steadiness: a sound that does not rise is steady.
+inline bool rises(float peak, float floor, float rise) { return peak > rise * floor; }
+
 /// The quietest part of a recording.
 struct Floor {
     float energy;

@@ -9,7 +9,7 @@
 namespace voxspan {
 namespace {
 
-constexpr std::size_t m = kernels::LogSubspace::dimension;
+constexpr std::size_t m = LogSubspace::dimension;
 
 /// Bands are evenly spaced in log(1 + f / knee). The mel scale's 700 Hz crowds them more than the spectra resolve.
 constexpr double knee = 2500.0;
@@ -33,7 +33,7 @@ MatrixOf<float> make_synthesis() {
 /// A cosine transform. The lifter lifts the formants above the level and tilt, which change from take to take.
 MatrixOf<float> make_transform() {
     constexpr double level_weight = 0.6;
-    MatrixOf<float> transform(kernels::Matching::cepstra, band_count);
+    MatrixOf<float> transform(Matching::cepstra, band_count);
     for (std::size_t k = 0; k < transform.rows(); ++k) {
         const double lifter = k ? 1.5 * std::sqrt(std::min(double(k), 8.0)) : level_weight;
         for (std::size_t b = 0; b < band_count; ++b) {

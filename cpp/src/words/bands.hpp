@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "kernels/matching.hpp"
+#include "kernels/words/matching.hpp"
 #include "voxspan/matrix.hpp"
 #include "words/frame_table.hpp"
 
@@ -21,7 +21,7 @@ constexpr double pre_emphasis = 0.9;
 /// Detail below this share of the speech's level, 28 dB down, is mostly the room's and not the word's.
 constexpr float faintest_detail = 1.6e-3f;
 
-constexpr std::size_t band_count = kernels::LogSubspace::bands;
+constexpr std::size_t band_count = LogSubspace::bands;
 
 /// One number for each band.
 using Spectrum = std::array<float, band_count>;
@@ -47,7 +47,7 @@ double centre_frequency(std::size_t band);
 
 /// The stretch that a frame stands for, in seconds: one hop around its centre.
 inline double frame_start(std::size_t frame) {
-    return double(frame * analysis_hop + (kernels::LogSubspace::frame_length - analysis_hop) / 2) / analysis_rate;
+    return double(frame * analysis_hop + (LogSubspace::frame_length - analysis_hop) / 2) / analysis_rate;
 }
 inline double frame_end(std::size_t frame) { return frame_start(frame + 1); }
 

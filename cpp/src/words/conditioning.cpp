@@ -59,7 +59,7 @@ ConditionedSignal Conditioner::operator()(Signal recording, const Execution& exe
             resampled.erase(resampled.begin(), resampled.end() - 1);
         }
     }
-    result.samples.resize(std::max(result.samples.size(), kernels::LogSubspace::frame_length));
+    result.samples.resize(std::max(result.samples.size(), LogSubspace::frame_length));
     return result;
 }
 

@@ -17,7 +17,7 @@ Features features(Signal x, std::size_t sample_rate, const Execution& execution)
     check_signal(x, {"x"}, std::size_t(std::ceil(Recognizer::min_seconds * double(sample_rate))));
 
     const std::size_t count =
-        (pieces(x.size() * analysis_rate, sample_rate) - kernels::LogSubspace::frame_length) / analysis_hop + 1;
+        (pieces(x.size() * analysis_rate, sample_rate) - LogSubspace::frame_length) / analysis_hop + 1;
     const MatrixOf<float>& transform = bands().transform;
     Features result{{}, {}, Matrix(count, band_count), Matrix(count, transform.rows())};
     for (std::size_t b = 0; b < band_count; ++b) result.frequencies.push_back(centre_frequency(b));

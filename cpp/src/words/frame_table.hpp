@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "kernels/matching.hpp"
+#include "kernels/words/matching.hpp"
 #include "platform/parallel.hpp"
 #include "voxspan/matrix.hpp"
 
 namespace voxspan {
+
+using kernels::words::Columns;
+using kernels::words::LogSubspace;
+using kernels::words::Matching;
 
 /// Numbers for each frame, one column a frame, with the zero margins that the kernels read into.
 class FrameTable {
@@ -26,8 +30,8 @@ public:
     Span<float> row(std::size_t index) { return entries_.row(index).slice(margin, frames_); }
     Span<const float> row(std::size_t index) const { return entries_.row(index).slice(margin, frames_); }
 
-    kernels::Columns<const float> view() const { return {entries_.data() + margin, frames_, entries_.columns()}; }
-    kernels::Columns<float> writable() { return {entries_.data() + margin, frames_, entries_.columns()}; }
+    Columns<const float> view() const { return {entries_.data() + margin, frames_, entries_.columns()}; }
+    Columns<float> writable() { return {entries_.data() + margin, frames_, entries_.columns()}; }
 
     /// A copy of the frames [first, stop).
     FrameTable cut(std::size_t first, std::size_t stop) const {
@@ -58,7 +62,7 @@ public:
 
 private:
     static constexpr std::size_t margin = kernels::max_lanes<float>;
-    static_assert(2 * kernels::Matching::context <= margin);
+    static_assert(2 * Matching::context <= margin);
 
     std::size_t frames_ = 0;
     MatrixOf<float> entries_;

@@ -11,8 +11,6 @@
 namespace voxspan {
 namespace {
 
-using kernels::Matching;
-
 Spectrum flat(float value) {
     Spectrum spectrum;
     spectrum.fill(value);

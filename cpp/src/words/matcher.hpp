@@ -47,7 +47,7 @@ public:
     void reserve(std::size_t query_frames, std::size_t example_frames);
 
 private:
-    using Pair = kernels::Matching::Pair;
+    using Pair = Matching::Pair;
 
     float* workspace(std::size_t rows, std::size_t frames);
     void embed(const FrameTable& source, const Spectrum& gain, const Spectrum& added, FrameTable& features);

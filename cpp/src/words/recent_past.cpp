@@ -1,9 +1,9 @@
 #include "words/recent_past.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
+#include "signal/noise.hpp"
 #include "words/activity.hpp"
 
 namespace voxspan {
@@ -11,8 +11,6 @@ namespace {
 
 /// The noise is measured over this many frames, which is also how soon a louder noise is followed.
 constexpr std::size_t noise_frames = 220;
-/// Speech has at least this many times the noise's power.
-constexpr float least_contrast = 1.5f;
 /// Powers are kept within this factor of the speech's, which single precision can hold.
 constexpr double widest_range = 1e12;
 
@@ -39,16 +37,14 @@ Spectrum RecentPast::noise(double unit) {
     for (std::size_t t = back(noise_frames); t < count_; ++t) ranked_.emplace_back(power(t), t);
     std::sort(ranked_.begin(), ranked_.end());
 
-    Spectrum sums{};
+    const SpectrumStream::Frame* quiet[sample];
     for (std::size_t k = 0; k < sample; ++k) {
         const double share = lowest + (highest - lowest) * double(k) / sample;
-        const SpectrumStream::Frame& quiet = frame(ranked_[std::size_t(share * double(ranked_.size()))].second);
-        for (std::size_t b = 0; b < band_count; ++b) {
-            sums[b] += std::log(float(std::clamp(quiet[b] / unit, 1 / widest_range, widest_range)));
-        }
+        quiet[k] = &frame(ranked_[std::size_t(share * double(ranked_.size()))].second);
     }
-    for (float& sum : sums) sum = std::exp(sum / sample);
-    return sums;
+    return typical_spectrum<band_count>(sample, [&](std::size_t b, std::size_t k) {
+        return float(std::clamp((*quiet[k])[b] / unit, 1 / widest_range, widest_range));
+    });
 }
 
 std::optional<Spectrum> RecentPast::window(std::size_t first, std::size_t speech_frames, FrameTable& spectra) {
@@ -60,7 +56,7 @@ std::optional<Spectrum> RecentPast::window(std::size_t first, std::size_t speech
 
     Spectrum background = noise(unit);
     const float loudest = loudest_power(levels_);
-    if (!(loudest > least_contrast * power_of(background))) return {};
+    if (!rises(loudest, power_of(background), Rise::worth_searching)) return {};
     const float speech = loudest - power_of(background);
 
     for (float& power : background) power /= speech;

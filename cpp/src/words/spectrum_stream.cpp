@@ -9,7 +9,7 @@
 namespace voxspan {
 namespace {
 
-constexpr std::size_t frame_length = kernels::LogSubspace::frame_length;
+constexpr std::size_t frame_length = LogSubspace::frame_length;
 constexpr std::size_t group_length = (SpectrumStream::group - 1) * analysis_hop + frame_length;
 
 }  // namespace
@@ -68,7 +68,7 @@ Span<const SpectrumStream::Frame> SpectrumStream::next() {
     std::size_t starts[group];
     float spectra[band_count * stride];
     for (std::size_t t = 0; t < group; ++t) starts[t] = t * analysis_hop;
-    dispatch<kernels::LogSubspace>().spectra(scaled, starts, count, bands().synthesis.data(), spectra, stride);
+    dispatch<LogSubspace>().spectra(scaled, starts, count, bands().synthesis.data(), spectra, stride);
     for (std::size_t t = 0; t < count; ++t) {
         for (std::size_t b = 0; b < band_count; ++b) frames_[t][b] = spectra[b * stride + t] * (peak * peak);
     }

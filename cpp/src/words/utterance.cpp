@@ -6,6 +6,7 @@
 
 #include "platform/dispatch.hpp"
 #include "platform/parallel.hpp"
+#include "signal/noise.hpp"
 #include "words/activity.hpp"
 
 namespace voxspan {
@@ -14,41 +15,30 @@ namespace {
 FrameTable spectra_of(const std::vector<float>& samples, std::vector<std::size_t> frames, const Execution& execution) {
     for (std::size_t& frame : frames) frame *= analysis_hop;
     FrameTable spectra(band_count, frames.size());
-    const kernels::Columns<float> out = spectra.writable();
+    const Columns<float> out = spectra.writable();
     constexpr std::size_t step = 64 * kernels::max_lanes<float>;
     for (std::size_t first = 0; first < frames.size(); first += step) {
         checkpoint(execution);
-        dispatch<kernels::LogSubspace>().spectra(samples.data(), &frames[first], std::min(step, frames.size() - first),
-                                                 bands().synthesis.data(), out.entries + first, out.stride);
+        dispatch<LogSubspace>().spectra(samples.data(), &frames[first], std::min(step, frames.size() - first),
+                                        bands().synthesis.data(), out.entries + first, out.stride);
     }
     return spectra;
 }
 
-/// The geometric mean of some columns of a table.
-Spectrum typical_spectrum(const FrameTable& spectra, const std::vector<std::size_t>& columns) {
-    Spectrum typical;
-    for (std::size_t b = 0; b < band_count; ++b) {
-        float sum = 0.0f;
-        for (const std::size_t t : columns) sum += std::log(spectra.row(b)[t]);
-        typical[b] = std::exp(sum / float(columns.size()));
-    }
-    return typical;
+Spectrum typical_of(const FrameTable& spectra, const std::vector<std::size_t>& columns) {
+    return typical_spectrum<band_count>(columns.size(),
+                                        [&](std::size_t b, std::size_t k) { return spectra.row(b)[columns[k]]; });
 }
 
-/// The factor by which `spectrum` exceeds `base` in its valleys: the lower quartile over the bands.
-float valley_ratio(Spectrum spectrum, const Spectrum& base) {
-    for (std::size_t b = 0; b < band_count; ++b) spectrum[b] /= base[b];
-    const auto quartile = spectrum.begin() + (band_count - 1) / 4;
-    std::nth_element(spectrum.begin(), quartile, spectrum.end());
-    return *quartile;
-}
+/// The rank of a spectrum's valleys among its bands.
+constexpr std::size_t lower_quartile = (band_count - 1) / 4;
 
 /// The floor's spectrum is the noise if its frames lie in pauses. A trimmed word has no pauses, and its quiet frames
 /// hold speech; but speech leaves valleys, and those give the level of white noise.
 Spectrum noise_under(const Spectrum& floor, float pause_evidence) {
     constexpr float speech_in_valleys = 1.16f;  // by this factor the valleys overstate the noise
     constexpr float least_trust = 0.2f;
-    const float level = valley_ratio(floor, bands().white) / speech_in_valleys;
+    const float level = valley_ratio(floor, bands().white, lower_quartile) / speech_in_valleys;
     const float trust = least_trust + (1 - least_trust) * pause_evidence;
     Spectrum noise;
     for (std::size_t b = 0; b < band_count; ++b) {
@@ -67,8 +57,8 @@ void look_past_padding(const std::vector<float>& energies, float floor_energy, f
     constexpr float caution = 0.6f;  // in a clean recording those valleys are speech, and too much noise would hide it
     const float threshold = std::min(peak, above_floor * floor_energy);
     const Floor floor = find_floor(energies, threshold, peak);
-    const Spectrum faintest = typical_spectrum(utterance.spectra, floor.frames);
-    if (valley_ratio(faintest, utterance.noise) < far_above) return;
+    const Spectrum faintest = typical_of(utterance.spectra, floor.frames);
+    if (valley_ratio(faintest, utterance.noise, lower_quartile) < far_above) return;
 
     const Spectrum noise = noise_under(faintest, floor.pause_evidence);
     for (std::size_t b = 0; b < band_count; ++b) {
@@ -99,7 +89,6 @@ Utterance analyse(const ConditionedSignal& signal, const Execution& execution) {
     constexpr float dead_air = 2e-6f;  // of the peak: dropouts and gating, which say nothing about the noise
     // A muted microphone gives a hiss below -60 dB of full scale, with nothing rising out of it.
     constexpr double muted_amplitude = 1e-3;
-    constexpr float muted_contrast = 1.6f;
 
     const std::vector<float> energies = frame_energies(signal.samples);
     std::vector<float> reordered = energies;
@@ -108,11 +97,11 @@ Utterance analyse(const ConditionedSignal& signal, const Execution& execution) {
 
     std::vector<std::size_t> columns(floor.frames.size());
     std::iota(columns.begin(), columns.end(), 0);
-    const Spectrum quietest = typical_spectrum(spectra_of(signal.samples, floor.frames, execution), columns);
+    const Spectrum quietest = typical_of(spectra_of(signal.samples, floor.frames, execution), columns);
     const std::vector<std::size_t> kept = frames_near_sound(energies, floor, peak);
     Utterance utterance{signal.start, kept, spectra_of(signal.samples, kept, execution),
                         noise_under(quietest, floor.pause_evidence),
-                        signal.amplitude < muted_amplitude && peak <= muted_contrast * floor.energy};
+                        signal.amplitude < muted_amplitude && !rises(peak, floor.energy, Rise::over_hiss)};
 
     std::vector<float> kept_energies;
     for (const std::size_t t : kept) kept_energies.push_back(energies[t]);
@@ -122,13 +111,12 @@ Utterance analyse(const ConditionedSignal& signal, const Execution& execution) {
 }
 
 bool is_steady(const Utterance& utterance) {
-    constexpr float least_contrast = 2.5f;
     std::vector<float> powers;
     frame_powers(utterance.spectra, powers);
     const float loudest = loudest_power(powers);
     const auto faint = powers.begin() + powers.size() / 10;
     std::nth_element(powers.begin(), faint, powers.end());
-    return loudest < least_contrast * *faint;
+    return !rises(loudest, *faint, Rise::of_a_word);
 }
 
 }  // namespace voxspan

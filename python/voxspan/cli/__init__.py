@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from .._files import discard_drafts
+from ..io.replacing import discard_drafts
 from .commands import Commands
 from .messages import USER_ERRORS, complain, describe
 

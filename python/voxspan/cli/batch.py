@@ -6,31 +6,17 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
 import typer
 
 from .. import _core
-from .._files import find_files
-from .._jobs import in_order
+from .._base.jobs import in_order
+from ..io.finding import find_files
 from .messages import complain, describe
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-ChannelOption = Annotated[
-    int | None, typer.Option(min=0, help="The channel to use, counted from 0. By default all are averaged.")
-]
-DeviceOption = Annotated[
-    str | None,
-    typer.Option(
-        metavar="NUMBER_OR_NAME",
-        help="The microphone to use, from `voxspan microphones`; part of a name will do. It implies --microphone.",
-    ),
-]
-ThreadsOption = Annotated[
-    int | None, typer.Option(min=1, help="The most threads to use. By default one for each core.")
-]
 
 _PATIENCE = 0.5  # seconds before a progress bar appears
 
@@ -49,7 +35,7 @@ class Batch:
 
     def find(self, source: Path) -> list[Path]:
         """A file itself, or the audio files at any depth in a folder, sorted and without hidden ones."""
-        from .._decoders import SUFFIXES
+        from ..io.decoders import SUFFIXES
 
         if not source.is_dir():
             return [source]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .._checks import Floats, Label
+from .._base.checks import Floats, Label
 
 # In seconds. The memory covers the longest word, the spotter's delay and the margin, with some to spare.
 _MARGIN = 0.25

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 
-from .._extras import import_extra
+from .._base.extras import import_extra
 from .messages import tell
 
 _CONNECT_SECONDS = 10

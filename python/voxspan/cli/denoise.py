@@ -9,11 +9,13 @@ from typing import Annotated
 import typer
 
 from .. import plot
-from .._files import identity, naming
-from ..denoising import Denoiser
-from ..file_denoising import denoise_file, read_start
-from .batch import Batch, ThreadsOption
-from .messages import counted, describe, tell
+from .._base.errors import counted, naming
+from ..denoising.denoiser import Denoiser
+from ..denoising.files import denoise_file, read_start
+from ..io.finding import identity
+from .batch import Batch
+from .messages import describe, tell
+from .options import ThreadsOption
 
 _PLOT_SECONDS = 20
 
@@ -81,7 +83,7 @@ def _target(source: Path, output: str) -> Path:
 
 def _writable(name: Path) -> Path:
     """M4A and its kin cannot be written, so they become WAV."""
-    from .._encoders import FORMATS
+    from ..io.encoders import FORMATS
 
     return name if name.suffix.lower() in FORMATS else name.with_suffix(".wav")
 

@@ -6,20 +6,14 @@ from typing import Annotated
 
 import typer
 
-from .._checks import as_label
-from .._errors import about
-from .._files import is_hidden, naming
-from ..audio import load_word
-from ..recognizer import Recognizer
-from .batch import Batch, ChannelOption, DeviceOption, ThreadsOption
-from .messages import counted, tell
-from .vocabulary import (
-    VocabularyArgument,
-    add_example,
-    check_sensitivity,
-    editing,
-    label_for,
-)
+from .._base.checks import as_label
+from .._base.errors import about, counted, naming
+from ..io.finding import is_hidden
+from ..words.recognizer import Recognizer
+from .batch import Batch
+from .messages import tell
+from .options import ChannelOption, DeviceOption, ThreadsOption
+from .vocabulary import VocabularyArgument, add_example, check_sensitivity, editing, label_for, load_word
 
 _TAKES, _SECONDS = 3, 3.0
 

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..recordings import Failure
-from .batch import ChannelOption, ThreadsOption, progress
-from .messages import complain, counted, describe, tell
+from .._base.errors import counted
+from ..phonetics.recordings import Failure
+from .batch import progress
+from .messages import complain, describe, tell
+from .options import ChannelOption, ThreadsOption
 from .output import Format, FormatOption, print_rows
 
 if TYPE_CHECKING:

@@ -11,16 +11,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 import typer
 
-from .. import export, formant_plots, plot
-from .._files import check_writable, replacing
-from .._rows import CSV_FILE_ENCODING, write_csv, write_json
-from .._spooling import SpooledTrack
-from ..file_tracking import TrackOptions
-from ..formant_tracking import FormantTrack
-from ..recordings import Recording
-from ..vowels.options import VowelOptions
-from ..vowels.table import LOBANOV_MIN_TOKENS, Columns, VowelTable
-from .messages import counted, tell
+from .. import formant_plots, plot
+from .._base.errors import counted
+from ..io.replacing import check_writable, replacing
+from ..io.tables import CSV_FILE_ENCODING, write_csv, write_json
+from ..phonetics import export
+from ..phonetics.file_tracking import TrackOptions
+from ..phonetics.formants import FormantTrack
+from ..phonetics.recordings import Recording
+from ..phonetics.spooling import SpooledTrack
+from ..phonetics.vowels.options import VowelOptions
+from ..phonetics.vowels.table import LOBANOV_MIN_TOKENS, Columns, VowelTable
+from .messages import tell
 from .output import Format, print_rows
 
 if TYPE_CHECKING:

@@ -3,43 +3,23 @@
 import re
 import unicodedata
 from contextlib import ExitStack
-from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .. import corpus
-from ..recordings import find_recordings
-from ..vowels.measure import measure_recording
-from ..vowels.options import VowelOptions
-from .batch import Batch, ChannelOption, ThreadsOption
+from .. import _core
+from .._base.errors import counted
+from ..phonetics import corpus
+from ..phonetics.recordings import find_recordings
+from ..phonetics.vowels.measure import measure_recording
+from ..phonetics.vowels.options import SPEAKER_SOURCES, VowelOptions
+from .batch import Batch
 from .cluster import dask_executor
 from .formant_outputs import Outputs
-from .messages import counted, describe, tell
+from .messages import describe, tell
+from .options import ChannelOption, ThreadsOption, one_of
 from .output import Format
-
-
-class Method(str, Enum):
-    """The tracker's methods."""
-
-    pooled = "pooled"
-    paper = "paper"
-
-
-class Init(str, Enum):
-    """The starts of the paper's method."""
-
-    subspace = "subspace"
-    arma = "arma"
-    ar1 = "ar1"
-
-
-class SpeakerFrom(str, Enum):
-    """What names a speaker."""
-
-    file = "file"
-    folder = "folder"
 
 
 def formants(
@@ -77,7 +57,7 @@ def formants(
         typer.Option(metavar="SPEAKER=N", help="A speaker's own channel, counted from 0. Repeat for more."),
     ] = None,
     speaker_from: Annotated[
-        SpeakerFrom | None, typer.Option(help="What names a speaker whom the tiers do not. By default the file.")
+        str | None, one_of(SPEAKER_SOURCES, "What names a speaker whom the tiers do not. By default the file.")
     ] = None,
     lobanov: Annotated[bool, typer.Option("--lobanov", help="Add each speaker's z-scores.")] = False,
     picture: Annotated[
@@ -93,8 +73,8 @@ def formants(
     ] = None,
     count: Annotated[int, typer.Option(min=3, max=4, help="How many formants.")] = 3,
     time_step: Annotated[float | None, typer.Option(help="Seconds between frames. By default 0.01.")] = None,
-    method: Annotated[Method, typer.Option(help="The tracker.")] = Method.pooled,
-    init: Annotated[Init, typer.Option(help="How --method paper starts each fit.")] = Init.subspace,
+    method: Annotated[str, one_of(_core.FormantMethod.__members__, "The tracker.")] = VowelOptions.method,
+    init: Annotated[str, one_of(_core.Start.__members__, "How --method paper starts each fit.")] = VowelOptions.init,
     channel: ChannelOption = None,
     threads: ThreadsOption = None,
     scheduler: Annotated[
@@ -113,12 +93,12 @@ def formants(
         word_tiers=word_tier or (),
         carry=carry or (),
         speaker_channels=dict(map(_speaker_channel, speaker_channel or ())),
-        speaker_from=(speaker_from or SpeakerFrom.file).value,
+        speaker_from=speaker_from or VowelOptions.speaker_from,
         channel=channel,
         count=count,
         time_step=time_step,
-        method=method.value,
-        init=init.value,
+        method=method,
+        init=init,
     )
     outputs = Outputs(output, style, picture, plot_span, praat)
     wants_frames = frames or outputs.needs_frames

@@ -6,23 +6,22 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
-from io import BufferedIOBase
 from pathlib import Path
 from types import FrameType
-from typing import Annotated, cast
+from typing import Annotated, BinaryIO
 
 import typer
 
-from .._checks import Floats
-from .._files import naming
-from ..recognizer import Recognizer
-from ..spotter import Match
-from . import pcm
-from .batch import DeviceOption
+from .._base.checks import Floats
+from .._base.errors import naming
+from ..io import pipes
+from ..words.recognizer import Recognizer
+from ..words.spotter import Match
 from .clips import Clips
 from .messages import complain, describe, tell
 from .microphone import choose, recording
-from .sources import Source, read_file
+from .options import DeviceOption
+from .sources import Source, read_file, read_pipe
 from .vocabulary import SensitivityOption, VocabularyArgument, figures, load_words
 
 _LONGEST_PUSH = 0.5  # seconds; Ctrl-C and a closed pipe are noticed between pushes
@@ -43,7 +42,7 @@ def listen(
         int | None,
         typer.Option("--rate", "--sample-rate", min=1, help="Of bare PCM, in Hz. By default the vocabulary's."),
     ] = None,
-    encoding: Annotated[pcm.Encoding | None, typer.Option(help="Of bare PCM, little-endian. By default s16.")] = None,
+    encoding: Annotated[pipes.Encoding | None, typer.Option(help="Of bare PCM, little-endian. By default s16.")] = None,
     channels: Annotated[int | None, typer.Option(min=1, max=1024, help="Of bare PCM. By default 1.")] = None,
     channel: Annotated[
         int | None,
@@ -68,18 +67,18 @@ def listen(
             tell(f"Listening to {source.name} at {source.rate} Hz. Ctrl-C stops.")
         elif piped:
             stream = _standard_input() if file == "-" else stack.enter_context(Path(file).open("rb"))
-            bare = pcm.Layout(rate or recognizer.sample_rate, encoding or pcm.Encoding.s16, channels or 1)
-            source = pcm.read_stream(stream, "standard input" if file == "-" else file, bare, stated, channel)
+            bare = pipes.Layout(rate or recognizer.sample_rate, encoding or pipes.Encoding.s16, channels or 1)
+            source = read_pipe(stream, "standard input" if file == "-" else file, bare, stated, channel)
         else:
             source = read_file(Path(file), channel)
         status = _spot(recognizer, source, save)
     raise typer.Exit(status)
 
 
-def _standard_input() -> BufferedIOBase:
+def _standard_input() -> BinaryIO:
     if sys.stdin is None or sys.stdin.isatty():
         raise ValueError("no audio is piped in; try: arecord | voxspan listen WORDS.vox -")
-    return cast(BufferedIOBase, sys.stdin.buffer)
+    return sys.stdin.buffer
 
 
 def _spot(recognizer: Recognizer, source: Source, folder: Path | None) -> int:

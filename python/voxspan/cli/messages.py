@@ -3,7 +3,7 @@
 import sys
 from contextlib import suppress
 
-from .._errors import NeedsKeywordError
+from .._base.errors import NeedsKeywordError
 
 USER_ERRORS = (ValueError, OSError, ModuleNotFoundError, MemoryError)
 
@@ -40,8 +40,3 @@ def tell(message: str) -> None:
 def complain(message: str) -> None:
     """Report a failure."""
     tell(f"voxspan: {message}")
-
-
-def counted(count: int, noun: str) -> str:
-    """'1 word', '2 words'."""
-    return f"{count} {noun}{'' if count == 1 else 's'}"

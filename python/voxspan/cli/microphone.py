@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import Floats
-from .._extras import import_extra
-from .messages import counted, tell
+from .._base.checks import Floats
+from .._base.errors import counted
+from .._base.extras import import_extra
+from .messages import tell
 from .output import Format, FormatOption, print_rows
 from .sources import Source
 

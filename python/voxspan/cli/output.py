@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from .._rows import Cell, write_csv, write_json
+from ..io.tables import Cell, write_csv, write_json
 from .messages import printable
 
 _ROWS_AT_A_TIME = 1000

@@ -5,17 +5,12 @@ from typing import Annotated
 
 import typer
 
-from .._errors import about
-from ..audio import load_word
-from ..spotter import Match
-from .batch import Batch, ChannelOption, ThreadsOption
+from .._base.errors import about
+from ..words.spotter import Match
+from .batch import Batch
+from .options import ChannelOption, ThreadsOption
 from .output import Format, FormatOption, print_rows
-from .vocabulary import (
-    SensitivityOption,
-    VocabularyArgument,
-    figures,
-    load_words,
-)
+from .vocabulary import SensitivityOption, VocabularyArgument, figures, load_word, load_words
 
 
 def recognize(

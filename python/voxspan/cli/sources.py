@@ -4,9 +4,14 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
-from .._checks import Floats
-from ..audio import read_blocks
+from .._base.checks import Floats
+from .._base.errors import naming
+from ..io.audio import read_blocks
+from ..io.channels import one_channel
+from ..io.pipes import Layout, open_pipe
+from .messages import tell
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,3 +28,21 @@ def read_file(path: Path, channel: int | None) -> Source:
     blocks = read_blocks(path, channel)
     first, rate = next(blocks)
     return Source(str(path), rate, itertools.chain([first], (block for block, _ in blocks)))
+
+
+def read_pipe(stream: BinaryIO, name: str, bare: Layout, stated: bool, channel: int | None) -> Source:
+    """WAV or bare samples, as they arrive. `stated` says whether the user gave any of the layout `bare`."""
+    pipe = open_pipe(stream, name, bare)
+    layout = pipe.layout
+    if not pipe.has_header:
+        tell(f"{name} has no header, so it is read as {layout}; --rate, --encoding and --channels set these.")
+    elif stated:
+        tell(f"{name} has a WAV header, which overrides the options: {layout}.")
+    if channel is not None and channel >= layout.channels:
+        raise ValueError(f"--channel must be below {layout.channels}, the number of channels in {name}, not {channel}")
+
+    def blocks() -> Iterator[Floats]:
+        with naming(name):
+            yield from (x for x, _ in one_channel(((block, layout.rate) for block in pipe.blocks), channel))
+
+    return Source(name, layout.rate, blocks())

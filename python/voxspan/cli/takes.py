@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._checks import Floats
-from .._errors import about
-from ..audio import resample
-from ..recognizer import Recognizer
+from .._base.checks import Floats
+from .._base.errors import about
+from ..io.audio import resample
+from ..words.recognizer import Recognizer
 from .messages import tell
 from .microphone import Microphone, recording
 from .vocabulary import add_example

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from .. import plot, subspace
-from .._errors import about
-from .._files import check_writable
-from ..audio import load
-from .batch import ChannelOption, ThreadsOption
+from .. import plot
+from .._base.errors import about
+from ..io.audio import load
+from ..io.replacing import check_writable
+from ..subspace import trajectories as subspace
 from .messages import tell
+from .options import ChannelOption, ThreadsOption
 from .output import Format, FormatOption, print_rows
 
 

@@ -10,10 +10,13 @@ from typing import Annotated
 
 import typer
 
-from .._checks import Floats, Label
-from .._files import check_writable, real_path
-from ..recognizer import Recognizer
-from ..spotter import Match
+from .. import _core
+from .._base.checks import Floats, Label
+from ..io.audio import joined, read_blocks
+from ..io.finding import real_path
+from ..io.replacing import check_writable
+from ..words.recognizer import Recognizer
+from ..words.spotter import Match
 from .messages import tell
 
 # A new vocabulary stores its examples at this rate, which holds all that matters of speech.
@@ -45,6 +48,19 @@ def load_words(vocabulary: Path, sensitivity: float | None) -> Recognizer:
     if sensitivity is not None:
         recognizer.set_sensitivity(sensitivity)
     return recognizer
+
+
+def load_word(path: Path, sample_rate: int, channel: int | None) -> Floats:
+    """The samples that `load` gives. A file too long for a recognizer is refused without being read to its end."""
+
+    def blocks() -> Iterator[tuple[Floats, int]]:
+        length, limit = 0, _core.Recognizer.max_seconds
+        for block, rate in read_blocks(path, channel):
+            if (length := length + len(block)) > limit * rate:
+                raise ValueError(f"{path} is too long for one word: the limit is {limit:g} s; try: voxspan listen")
+            yield block, rate
+
+    return joined(blocks(), str(path), sample_rate)[0]
 
 
 def figures(match: Match) -> dict[str, float]:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from .._checks import Floats, Label
-from ..audio import load
-from ..recognizer import Recognizer
+from .._base.checks import Floats, Label
+from ..io.audio import load
+from ..words.recognizer import Recognizer
 
 WORDS = Path(__file__).parent
 """Holds examples/WORD/VOICE.flac and, at other speeds and pitches, takes/WORD/VOICE-STYLE.flac."""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._checks import Floats
-from ..formant_tracking import FormantTrack, formants
+from .._base.checks import Floats
+from ..phonetics.formants import FormantTrack, formants
 
 RATE = 16000
 SECONDS = 1.2

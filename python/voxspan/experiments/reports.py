@@ -11,9 +11,9 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .._checks import as_path
-from .._files import drafting, replacing
-from .._rows import CSV_FILE_ENCODING, Cell, write_csv
+from .._base.checks import as_path
+from ..io.replacing import drafting, replacing
+from ..io.tables import CSV_FILE_ENCODING, Cell, write_csv
 from .claims import Claim, Verdict
 from .estimates import Estimate
 from .running import need

@@ -6,9 +6,9 @@ from types import ModuleType
 from typing import TypeVar
 
 from .. import _core
-from .._checks import as_threads
-from .._extras import import_extra
-from .._jobs import in_order
+from .._base.checks import as_threads
+from .._base.extras import import_extra
+from .._base.jobs import in_order
 
 Result = TypeVar("Result")
 

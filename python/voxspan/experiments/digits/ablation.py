@@ -8,9 +8,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ... import _core
-from ..._checks import Floats
-from ...classifier import TrajectoryClassifier
-from ...subspace import SubspaceStream, trajectory_options
+from ..._base.checks import Floats
+from ...subspace.classifier import TrajectoryClassifier
+from ...subspace.frames import SubspaceStream
+from ...subspace.trajectories import trajectory_options
 from .cepstra import FLOOR
 from .paper import FRAME_LENGTH, HOP_LENGTH, SUB1
 from .warping import batches, euclidean, frames_of, warped_distances

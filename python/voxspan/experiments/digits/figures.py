@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ... import plot
-from ..._checks import Floats
-from ...subspace import trajectories
+from ..._base.checks import Floats
+from ...subspace.trajectories import trajectories
 from ..estimates import Estimate
 from ..reports import COLOURS, draw_estimates
 from .ablation import STEPS

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import _core
-from ..._checks import Floats, as_count, as_signals
-from ...recognizer import Recognizer
+from ..._base.checks import Floats, as_count, as_signals
+from ...subspace.frames import subspace_options
+from ...words.recognizer import Recognizer
 from ..estimates import Estimate
 from ..running import Progress, quietly, results_of
 from . import ablation
@@ -192,7 +193,7 @@ def _jobs() -> list[Callable[[Trial], Scores]]:
 
 def _classify(settings: list[Setting], trial: Trial) -> Scores:
     """Settings of one dimension, which share each example's decomposition."""
-    options = _core.SubspaceOptions(FRAME_LENGTH, HOP_LENGTH, settings[0].dimension, lapack=False)
+    options = subspace_options(FRAME_LENGTH, HOP_LENGTH, settings[0].dimension, "kernel")
     swept = _core.sweep_classifiers(trial.examples, options, [(s.max_angle, s.energy) for s in settings], 1)
     scores: Scores = {}
     for setting, (classifier, counts) in zip(settings, swept, strict=True):

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._checks import Floats, as_count, as_path
-from ..._files import naming
-from ...audio import read_blocks, resample
-from ...recognizer import Recognizer
-from ...recordings import Failure, find_recordings
+from ..._base.checks import Floats, as_count, as_path
+from ..._base.errors import naming
+from ...io.audio import read_blocks, resample
+from ...phonetics.recordings import Failure, find_recordings
+from ...words.recognizer import Recognizer
 from ..running import Progress, quietly, results_of
 from .layout import LAYOUTS, group, natural
 from .paper import RATE, TAKES

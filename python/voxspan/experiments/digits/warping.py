@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ... import _core
-from ..._checks import Floats
+from ..._base.checks import Floats
 
 Singles = NDArray[np.float32]
 

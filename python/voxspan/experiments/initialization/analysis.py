@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..._checks import Floats
-from ...audio import load, resample
-from ...formant_tracking import formants
-from ...recordings import Recording
+from ..._base.checks import Floats
+from ...io.audio import load, resample
+from ...phonetics.formants import formants
+from ...phonetics.recordings import Recording
 from ..running import Progress, quietly
 from .fitting import FRAME_LENGTH, HOP_LENGTH, ITERATIONS, RATE, STARTS, fit
 

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._checks import Floats
-from ..._starts import Start, Weighting
-from ...frame_fitting import fit_frames
+from ..._base.checks import Floats
+from ...statespace.frame_fitting import fit_frames
 
 RATE = 16_000
 FRAME_LENGTH = 240
@@ -16,7 +15,7 @@ BLOCK_SIZE = 16
 ITERATIONS = 50
 
 SUBSPACE, ARMA, AR1 = "4SID", "ARMA", "AR(1)"
-STARTS: dict[str, tuple[Start, Weighting]] = {
+STARTS: dict[str, tuple[str, str]] = {
     SUBSPACE: ("subspace", "canonical"),
     ARMA: ("arma", "canonical"),
     AR1: ("ar1", "canonical"),

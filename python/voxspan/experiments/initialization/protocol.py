@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..._checks import Floats, as_count, as_real
-from ...recordings import Failure, find_recordings
+from ..._base.checks import Floats, as_count, as_real
+from ...phonetics.recordings import Failure, find_recordings
 from ..estimates import Estimate
 from ..running import Progress, one_blas_thread, outcomes_of, quietly, results_of
 from . import resolution

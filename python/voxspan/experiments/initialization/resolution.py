@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._checks import Floats
+from ..._base.checks import Floats
 from .fitting import FRAME_LENGTH, ITERATIONS, RATE, Fits, fit
 
 SEPARATIONS = (50, 75, 100, 150, 200, 300, 400, 600)

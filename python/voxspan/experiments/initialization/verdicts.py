@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..._checks import Floats
+from ..._base.checks import Floats
 from ..claims import Claim, Verdict, best_of
 from ..estimates import Estimate
 from .fitting import AR1, ARMA, ITERATIONS, STARTS, SUBSPACE

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "kernels/simd/table.hpp"
+
+namespace voxspan::kernels {
+
+/// A filter sampled at `rows` + 1 evenly spaced delays, from 0 to one whole input sample.
+///
+/// Output n lies (phase + n * down) / up samples into the input. When rows < up, that can fall between two rows.
+struct PolyphaseFilter {
+    /// This many outputs in a row are filtered together, each with its row moved along to the inputs of the first.
+    static constexpr std::size_t neighbours = 3;
+
+    const double* coefficients;  ///< (rows + 1, taps); zeros lie around each row, for that move and one vector more
+    std::size_t rows;
+    std::size_t stride;  ///< from a row to the next
+    std::size_t taps;    ///< a multiple of max_lanes<double>
+    std::size_t up;
+    std::size_t down;
+};
+
+struct Filtering {
+    /// Finite numbers must follow the last output's inputs, for max_lanes<double> more.
+    void (*resample)(const PolyphaseFilter& filter, const double* input, std::size_t phase, std::size_t count,
+                     double* output);
+};
+
+}  // namespace voxspan::kernels

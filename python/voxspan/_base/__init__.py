@@ -1,0 +1,1 @@
+"""What every subject stands on: argument checks, errors, extras, results, sharing, jobs and the estimator protocol."""

@@ -1,0 +1,1 @@
+"""Removing background noise from speech."""

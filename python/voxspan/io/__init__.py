@@ -1,0 +1,1 @@
+"""Audio in and out, pipes, finding and replacing files, and tables."""

@@ -1,0 +1,79 @@
+"""Writing a file so that it is either as it was or complete."""
+
+import errno
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from .. import _core
+from .finding import identity, real_path
+
+_drafts: set[_core.Draft] = set()
+
+
+def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse now an output that could not be written after a long run, or that is one of the inputs."""
+    folder = real_path(path).parent
+    if path.is_dir() or not folder.is_dir():
+        raise _system_error(errno.EISDIR if path.is_dir() else errno.ENOENT, path)
+    if (path.exists() and not os.access(path, os.W_OK)) or not (_is_special(path) or os.access(folder, os.W_OK)):
+        raise _system_error(errno.EACCES, path)
+    if (own := identity(path)) and own in map(identity, inputs):
+        raise ValueError(f"{path} is one of the inputs, and would be overwritten")
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """An empty hidden file that takes the place of `path` if the block completes, and is deleted if not.
+
+    A device or a pipe must not be replaced, so it is given itself.
+    """
+    check_writable(path)
+    if _is_special(path):
+        with _blaming(path, path):
+            yield path
+        return
+    draft = _core.Draft(path)
+    _drafts.add(draft)
+    try:
+        with _blaming(path, draft.name()):
+            draft.create()
+            yield draft.name()
+            draft.commit()
+    finally:
+        draft.discard()
+        _drafts.discard(draft)
+
+
+def discard_drafts() -> None:
+    """Delete the drafts of every thread, before an exit that does not wait for them."""
+    for draft in list(_drafts):
+        draft.discard()
+
+
+@contextmanager
+def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """A text file that takes the place of `path` only once it is complete."""
+    with drafting(path) as draft, draft.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
+        yield file
+
+
+@contextmanager
+def _blaming(path: Path, draft: Path) -> Iterator[None]:
+    """A failure to write the draft is reported under the name that the user knows."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename in (None, str(draft)):
+            error.filename = str(path)
+        raise
+
+
+def _is_special(path: Path) -> bool:
+    return path.exists() and not path.is_file()
+
+
+def _system_error(code: int, path: Path) -> OSError:
+    return OSError(code, os.strerror(code), str(path))

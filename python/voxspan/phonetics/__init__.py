@@ -1,0 +1,1 @@
+"""Formant tracks, TextGrids, vowels and corpora."""

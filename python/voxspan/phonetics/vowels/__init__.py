@@ -1,0 +1,1 @@
+"""Vowel measurements from recordings and their TextGrids."""

@@ -1,0 +1,1 @@
+"""Recognising and spotting words from a few examples."""
