@@ -10,6 +10,8 @@ from voxspan.demo import WORDS
 
 Takes = list[list[np.ndarray]]  # of each word
 
+TUNED_SPEAKERS = [f"speaker{k}" for k in range(1, 9)]
+
 
 @dataclass(frozen=True)
 class Task:
@@ -35,11 +37,15 @@ def digit_takes(data: Path, count: int) -> list[Takes]:
     ]
 
 
-def command_takes(data: Path, count: int) -> list[Takes]:
-    """The first takes of twenty words, for each speaker: two seconds each, at 16 kHz."""
+def command_takes(data: Path, count: int, tuned: bool = False) -> list[Takes]:
+    """The first takes of twenty words, for each speaker: two seconds each, at 16 kHz.
+
+    The speakers are those that nothing was tuned on or, with `tuned`, the others.
+    """
     return [
         [[vs.load(path, 16000)[0] for path in sorted(word.iterdir())[:count]] for word in sorted(speaker.iterdir())]
         for speaker in sorted((data / "commands").iterdir())
+        if (speaker.name in TUNED_SPEAKERS) == tuned
     ]
 
 

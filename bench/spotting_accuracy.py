@@ -3,7 +3,8 @@
     python bench/spotting_accuracy.py DATA_FOLDER OUT.png
 
 Five of a speaker's twenty words are enrolled, with three takes each. The stream holds the three other takes of all
-twenty. A hit is exactly one event with the right label. Two choices of five words are tried for each speaker.
+twenty. A hit is exactly one event with the right label. Each word takes its turn at being enrolled.
+The curves are of the speakers that nothing was tuned on.
 """
 
 import sys
@@ -15,7 +16,7 @@ from scipy.signal import lfilter
 import speech
 import voxspan as vs
 from voxspan import plot
-from word_accuracy import mix, recorded
+from word_accuracy import in_a_room, mix, recorded
 
 RATE = 16000
 SENSITIVITIES = (0.1, 0.3, 0.5, 0.7, 0.9)
@@ -35,14 +36,15 @@ def outcomes(recognizer: vs.Recognizer, takes: list[tuple[int, np.ndarray]], str
     )
 
 
-def main(data: Path, picture: Path) -> None:
-    """Print the figures at the default sensitivity, and draw the curves."""
+def measure(data: Path, tuned: bool) -> dict[str, np.ndarray]:
+    """For each condition, (hits, other words taken) at each sensitivity."""
     random = np.random.default_rng(1)
-    steady, babble = (recorded(data / "noise" / kind, RATE) for kind in ("steady", "babble"))
+    steady, babble, music = (recorded(data / "noise" / kind, RATE) for kind in ("steady", "babble", "music"))
+    talk = speech.sentences(data, 240)
     curves: dict[str, list[list[tuple[float, float]]]] = {}
-    speakers = speech.command_takes(data, 6)
+    speakers = speech.command_takes(data, 6, tuned)
     for words, other in zip(speakers, speakers[1:] + speakers[:1], strict=True):
-        for first in (0, 2):
+        for first in range(4):
             enrolled, order = range(first, 20, 4), random.permutation(60)
             labels, examples = np.repeat(enrolled, 3), [x for word in enrolled for x in words[word][:3]]
             takes = [(k // 3, words[k // 3][3 + k % 3]) for k in order]
@@ -51,6 +53,9 @@ def main(data: Path, picture: Path) -> None:
                 "Quiet": (examples, stream),
                 "Steady noise, 5 dB": (examples, mix(stream, steady, 5, random)),
                 "Babble, 5 dB": (examples, mix(stream, babble, 5, random)),
+                "Music, 5 dB": (examples, mix(stream, music, 5, random)),
+                "Another talker, 5 dB": (examples, mix(stream, lambda length, _: talk[:length], 5, random)),
+                "Across a room": (examples, in_a_room(stream, data, RATE, random)),
                 "Another microphone": (examples, lfilter([1, -0.8], [1, -0.9, 0.4], stream)),
                 "Examples in steady noise, 10 dB": ([mix(x, steady, 10, random) for x in examples], stream),
                 "One example a word": (examples[::3], stream),
@@ -61,14 +66,19 @@ def main(data: Path, picture: Path) -> None:
                 curves.setdefault(name, []).append(
                     [outcomes(recognizer.set_sensitivity(s), takes, heard) for s in SENSITIVITIES]
                 )
+    return {name: np.mean(runs, axis=0) for name, runs in curves.items()}
 
+
+def main(data: Path, picture: Path) -> None:
+    """Print the figures at the default sensitivity, and draw the curves."""
+    new, tuned = measure(data, tuned=False), measure(data, tuned=True)
     figure = plot.new_figure(7, 4.5)
     axes = figure.subplots()
-    print("| Default sensitivity | Hits | Other words taken |\n|---|--:|--:|")
-    for name, runs in curves.items():
-        hits, taken = np.mean(runs, axis=0).T
-        default = SENSITIVITIES.index(0.5)
-        print(f"| {name} | {hits[default]:.0f} % | {taken[default]:.1f} % |")
+    print("| Hits, other words taken | New speakers | The speakers of the tuning |\n|---|--:|--:|")
+    default = SENSITIVITIES.index(0.5)
+    for name, curve in new.items():
+        hits, taken = curve.T
+        print(f"| {name} |", *("{:.0f} %, {:.1f} % |".format(*group[name][default]) for group in (new, tuned)))
         (line,) = axes.plot(taken, hits, ".-", label=name)
         axes.plot(taken[default], hits[default], "o", color=line.get_color(), markersize=9, fillstyle="none")
     axes.set(

@@ -11,8 +11,8 @@ import speech
 import voxspan as vs
 from timing import Case
 
-# By default statsmodels also smooths the disturbances and finds the lag-one covariances.
-PEERS = {"statsmodels `smooth()`": None, "the same, states and covariances only": SMOOTHER_STATE | SMOOTHER_STATE_COV}
+# By default it also smooths the disturbances and finds the lag-one covariances, which voxspan is not asked for here.
+PEER = "statsmodels, states and covariances only"
 
 
 def cases(data: Path | None) -> Iterator[Case]:
@@ -24,9 +24,7 @@ def cases(data: Path | None) -> Iterator[Case]:
         ("`smooth`, 10,000 steps, order 10, 20 outputs", 10, 20, 10_000, 0.0),
     ]:
         model, y = simulated(order, outputs, steps, gaps)
-        for name, wanted in PEERS.items():
-            peer = statsmodels_smoother(model, y, wanted)
-            yield Case(work, name, lambda model=model, y=y: model.smooth(y), peer)
+        yield Case(work, PEER, lambda model=model, y=y: model.smooth(y), statsmodels_smoother(model, y))
 
     _, y = simulated(10, 20, 10_000, 0.0)
     start = vs.fit_model(y, 10, iterations=0).model
@@ -48,17 +46,16 @@ def frame_cases(data: Path | None) -> Iterator[Case]:
     frames = frames[vs.fit_frames(frames, iterations=0).valid]
     some = frames[::10] / frames[::10].std(axis=1, keepdims=True)
     fits = vs.fit_frames(some)
-    for name, wanted in PEERS.items():
-        peers = [statsmodels_smoother(fits.model(k), frame, wanted) for k, frame in enumerate(some)]
-        yield Case(
-            "`fit_frames`, 240 samples, order 8, 4SID included",
-            name,
-            lambda: vs.fit_frames(frames, threads=1),
-            lambda peers=peers: [peer().llf for peer in peers],
-            "frame and iteration",
-            50 * len(frames),
-            peer_units=len(peers),
-        )
+    peers = [statsmodels_smoother(fits.model(k), frame) for k, frame in enumerate(some)]
+    yield Case(
+        "`fit_frames`, 240 samples, order 8, 4SID included",
+        PEER,
+        lambda: vs.fit_frames(frames, threads=1),
+        lambda: [peer().llf for peer in peers],
+        "frame and iteration",
+        50 * len(frames),
+        peer_units=len(peers),
+    )
 
 
 def simulated(order: int, outputs: int, steps: int, gaps: float) -> tuple[vs.StateSpaceModel, np.ndarray]:
@@ -72,14 +69,13 @@ def simulated(order: int, outputs: int, steps: int, gaps: float) -> tuple[vs.Sta
     return model, y
 
 
-def statsmodels_smoother(model: vs.StateSpaceModel, y: np.ndarray, wanted: int | None) -> Callable:
+def statsmodels_smoother(model: vs.StateSpaceModel, y: np.ndarray) -> Callable:
     """The smoothing call alone; the peer is set up beforehand."""
     peer = KalmanSmoother(model.outputs, model.order, selection=np.eye(model.order))
     peer.bind(y.reshape(len(y), -1).copy())
     peer["transition"], peer["design"], peer["state_cov"], peer["obs_cov"] = model.A, model.C, model.Q, model.R
     peer.initialize_known(model.initial_mean.copy(), model.initial_covariance.copy())
-    if wanted:
-        peer.set_smoother_output(wanted)
+    peer.set_smoother_output(SMOOTHER_STATE | SMOOTHER_STATE_COV)
     return peer.smooth
 
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from scipy.signal import lfilter
+from scipy.signal import fftconvolve, lfilter
 
 import speech
 import voxspan as vs
@@ -41,6 +41,12 @@ def recorded(folder: Path, rate: int) -> Noise:
         return np.resize(np.roll(source, random.integers(len(source))), length)
 
     return draw
+
+
+def in_a_room(x: np.ndarray, data: Path, rate: int, random: np.random.Generator) -> np.ndarray:
+    """As it sounds from across one of the rooms."""
+    response = vs.load(random.choice(sorted((data / "rooms").iterdir())), rate)[0]
+    return fftconvolve(x, response / np.linalg.norm(response))[: len(x)]
 
 
 def mix(x: np.ndarray, noise: Noise | None, snr: float, random: np.random.Generator) -> np.ndarray:
@@ -82,6 +88,7 @@ def main(data: Path) -> None:
     conditions = {
         "Digits, clean": (digits, 8000, 3),
         **{f"Digits, white noise {snr} dB": (digits, 8000, 3, white, snr) for snr in (16, 8, 0)},
+        "Commands, clean, the speakers of the tuning": (speech.command_takes(data, 6, tuned=True), 16000, 2),
         "Commands, clean": (commands, 16000, 2),
         **{
             f"Commands, {kind} noise 0 dB": (commands, 16000, 2, recorded(data / "noise" / kind, 16000))

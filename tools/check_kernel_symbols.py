@@ -16,7 +16,7 @@ def shared_symbols(path: Path, instruction_set: str) -> list[str]:
     """The object's symbols that do not carry the instruction set in their name and can be reached from outside."""
     listing = subprocess.run(["nm", "-C", "--defined-only", path], capture_output=True, text=True, check=True).stdout
     symbols = [line.split(maxsplit=2)[1:] for line in listing.splitlines()]
-    own = (f"kernels::{instruction_set}::", "kernels::compiled<", *HARMLESS)
+    own = (f"::{instruction_set}::", "kernels::compiled<", *HARMLESS)
     return [
         name
         for kind, name in symbols

@@ -1,6 +1,6 @@
 // The signal subspace of whitened frames, one frame a lane.
 //
-// Dividing a spectrum by the noise's makes the noise white with unit power, as the quotient SVD does for a data matrix.
+// Dividing a spectrum by the noise's makes the noise white with unit power.
 // A band's Gram matrix G is then the Toeplitz matrix of its autocorrelation. Noise alone has eigenvalues near 1, and
 // the eigenvectors v with larger ones span the signal. What that subspace holds at each frequency is
 //     height(w) = sum over eigenvalues d > 1 of log(d) |V(w)|^2 / m,

@@ -24,7 +24,7 @@ def _voxspan(
     if version:
         from importlib import metadata
 
-        from .. import instruction_set
+        from .._core import instruction_set
 
         print(f"voxspan {metadata.version('voxspan')} ({instruction_set()})")
         raise typer.Exit
