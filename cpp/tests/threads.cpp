@@ -26,7 +26,7 @@ TEST_CASE("threads may call the free functions at once") {
     const auto work = [&] {
         return smooth(oscillator(), y).log_likelihood + identify({{y}}, {2, 6}).singular_values[0] +
                modes(oscillator(), 1)[0].frequency + features(y, 16000).cepstra(1, 1) + trajectories(y)[0].energy +
-               formants(word("eye", 0.1), 8000).frequencies(3, 0);
+               formants(word("eye", 0.1), 8000).frequencies(size_t(100 * pause) + 4, 0);
     };
     for (const double answer : at_once(work)) CHECK(answer == work());
 }

@@ -1,7 +1,7 @@
 # Someone else's project, in one LANGUAGE, that takes voxspan in one WAY. With the way "none" it cannot be built, but
 # shows the settings that voxspan must leave as they are.
 cmake_minimum_required(VERSION 3.20)
-project(consumer LANGUAGES ${LANGUAGE})
+project(consumer LANGUAGES ${LANGUAGE} ${ALSO_ENABLED})
 enable_testing()
 get_filename_component(checkout ../../.. ABSOLUTE)
 
