@@ -27,7 +27,7 @@ if(LANGUAGE STREQUAL "C")
     add_executable(app ../c_interface.c)
     target_link_libraries(app PRIVATE m)
     # Its own tests look for NaN.
-    target_compile_options(app PRIVATE -fno-fast-math)
+    target_compile_options(app PRIVATE -fno-finite-math-only)
 else()
     add_executable(app main.cpp)
 endif()
