@@ -8,7 +8,7 @@
 
 #include "kernels/denoising/harmonics.hpp"
 #include "kernels/denoising/signal_subspace.hpp"
-#include "kernels/signal/framing.hpp"
+#include "kernels/signal/lane_frames.hpp"
 
 namespace voxspan::kernels::denoising::VOXSPAN_ISA {
 

@@ -3,7 +3,7 @@
 
 #include "kernels/denoising/denoising.hpp"
 #include "kernels/signal/fourier.hpp"
-#include "kernels/signal/framing.hpp"
+#include "kernels/signal/lane_frames.hpp"
 
 namespace voxspan::kernels::denoising::VOXSPAN_ISA {
 

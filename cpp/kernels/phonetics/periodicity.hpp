@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/linalg/gram.hpp"
-#include "kernels/signal/framing.hpp"
+#include "kernels/signal/lane_frames.hpp"
 
 namespace voxspan::kernels::phonetics::VOXSPAN_ISA {
 

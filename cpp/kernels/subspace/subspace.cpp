@@ -3,7 +3,7 @@
 #include "kernels/linalg/eigen.hpp"
 #include "kernels/linalg/gram.hpp"
 #include "kernels/linalg/rank.hpp"
-#include "kernels/signal/framing.hpp"
+#include "kernels/signal/lane_frames.hpp"
 
 namespace voxspan::kernels::subspace::VOXSPAN_ISA {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "kernels/linalg/gram.hpp"
 #include "kernels/linalg/matrix_logarithm.hpp"
-#include "kernels/signal/framing.hpp"
+#include "kernels/signal/lane_frames.hpp"
 
 namespace voxspan::kernels::words::VOXSPAN_ISA {
 namespace {

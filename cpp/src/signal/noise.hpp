@@ -1,4 +1,4 @@
-// The steps that every subject's noise estimate shares. Each subject chooses its own quiet frames.
+// The steps that the noise estimates of words and formants share. Each chooses its own quiet frames.
 #pragma once
 
 #include <algorithm>
