@@ -97,10 +97,29 @@ signal.signal(signal.SIGALRM, signal.SIG_IGN)
         "vs.fit_model(np.split(x[:40_000], 4), 12, 'ar1', iterations=10**6, tolerance=0, threads=threads)",
         "vs.identify([x.reshape(-1, 64)] * 8, 20, 32)",
         "vs.fit_frames(x.reshape(-1, 250), 32, iterations=1000, threads=threads)",
+        "vs.denoise(np.tile(x, 10), 8000, threads=threads)",
+        "vs.resample(np.tile(x, 10), 44101, 192000)",
+        "vs.features(np.tile(x, 15), 8000)",
+        "vs.Recognizer(8000).add(x[:8000], 0).spotter().push(np.tile(x, 10))",
     ],
 )
 def test_ctrl_c_ends_a_long_call(call, threads):
     assert status_after_ctrl_c(call, threads) == -signal.SIGINT
+
+
+@pytest.mark.parametrize(("integer", "status"), [("c_int32", 0), ("c_int64", 1)])
+def test_a_lapack_with_wide_integers_is_refused(integer, status):
+    script = f"""
+import ctypes as c, voxspan as vs
+from scipy.linalg.cython_lapack import __pyx_capi__ as table
+@c.CFUNCTYPE(None, *3 * [c.POINTER(c.{integer})])
+def ilaver(major, minor, patch):
+    major[0], minor[0], patch[0] = 3, 12, 0
+c.pythonapi.PyCapsule_SetPointer(c.py_object(table["ilaver"]), ilaver)
+vs.identify([0, 1, 0, -1, 0.5] * 20, 2)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (run.returncode, "has 32-bit integers" in run.stderr) == (status, bool(status))
 
 
 def test_a_call_without_checkpoints_would_fail_that_test():
