@@ -44,6 +44,15 @@ def test_the_telephone_rate(name):
     assert_tracks(vs.formants(vowel(pitch, formants, 8000), 8000), formants, tolerance=0.07)
 
 
+@pytest.mark.parametrize("rate", [4000, 5512, 6000, 7350])
+@pytest.mark.parametrize("name", [name for name in VOWELS if not name.startswith("child")])
+def test_a_lower_rate_gives_the_formants_that_it_holds_and_none_above_its_band(name, rate):
+    pitch, formants = VOWELS[name]
+    track = vs.formants(vowel(pitch, formants, rate), rate)
+    assert_tracks(track, [f for f in formants[:3] if f < 0.42 * rate], tolerance=0.07)
+    assert np.isnan(track.frequencies[during(track, 0.05, 0.35)][:, np.array(formants[:3]) > rate / 2]).all()
+
+
 @given(scale=st.floats(0.9, 1.3), f1=st.floats(350, 750), place=st.floats(0, 1), pitch=st.floats(80, 150))
 def test_any_vowel_of_any_vocal_tract(scale, f1, place, pitch):
     formants = [scale * f for f in (f1, f1 + 400 + place * (1700 - f1), 2550, 3500)]
@@ -235,7 +244,7 @@ def test_a_track_pickles_and_prints_briefly():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"sample_rate": 7999}, "sample_rate must be from 8000"),
+        ({"sample_rate": 3999}, "sample_rate must be from 4000"),
         ({"count": 5}, "count must be from 1 to 4"),
         ({"time_step": 0}, "time_step must be from"),
         ({"time_step": np.nan}, "time_step must be from"),

@@ -24,7 +24,7 @@ enum class FormantMethod {
 
 struct FormantOptions {
     static constexpr std::size_t max_count = 4;
-    static constexpr std::size_t min_rate = 8'000;
+    static constexpr std::size_t min_rate = 4'000;
     static constexpr std::size_t max_iterations = 1000;
     static constexpr double min_time_step = 0.001, max_time_step = 10.0;
 

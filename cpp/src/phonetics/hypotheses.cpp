@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "signal/sums.hpp"
+
 namespace voxspan::phonetics {
 namespace {
 
@@ -24,6 +26,8 @@ constexpr float buried_cost = 2.0f;
 /// Noise can bury F3 altogether. Taking it to be at its usual place then costs this much.
 constexpr float guess_cost = 2.0f;
 constexpr float guess_gap = 0.2f;  // the least distance from F2, in log frequency
+/// A formant beyond the band is put this far past it, so that smoothing does not draw it in.
+constexpr float beyond_gap = 0.08f;
 
 /// What it costs to take each of a model's poles as each formant, and to pass over it.
 struct Prices {
@@ -84,16 +88,41 @@ void add_readings(const Poles& poles, const float* centres, std::vector<Hypothes
     }
 }
 
+/// Readings in which F3, or F2 too, is guessed to lie at `edge` or higher, where no pole could show it.
+void add_readings_beyond(float edge, const Poles& poles, const float* centres, std::vector<Hypothesis>& out) {
+    const Prices price(poles, centres);
+    const auto& p = poles.items;
+    const float* logs = price.log_frequency;
+    const float second = std::max(centres[1], edge), third = std::max(centres[2], edge);
+    const float last = std::max(third, second + guess_gap);
+    const auto rarity = [&](std::size_t k, float place) { return square((place - centres[k]) / deviation[k]) / 2; };
+    for (std::size_t i = 0; i < std::min<std::size_t>(poles.count, 3); ++i) {
+        const float first = price.passing_between(0, i) + price.taking[i][0] + guess_cost;
+        out.push_back({{p[i], guess_at(second), guess_at(last), Pole{}},
+                       {logs[i], second, last},
+                       first + price.passing_between(i + 1, poles.count) + rarity(1, second) + rarity(2, last)});
+        for (std::size_t j = i + 1; j < poles.count; ++j) {
+            const float passed = price.passing_between(i + 1, j) + price.passing_between(j + 1, poles.count);
+            out.push_back({{p[i], p[j], guess_at(third), Pole{}},
+                           {logs[i], logs[j], third},
+                           first + price.taking[j][1] + passed + rarity(2, third)});
+        }
+    }
+}
+
 }  // namespace
 
-std::vector<Hypothesis> hypotheses(Span<const Poles> models, double pitch) {
+std::vector<Hypothesis> hypotheses(Span<const Poles> models, double pitch, std::optional<double> limit) {
     const float shift = pitch_exponent * std::log(std::clamp(float(pitch), 100.0f, 300.0f) / 180);
     float centres[chosen_formants];
     for (std::size_t k = 0; k < chosen_formants; ++k) centres[k] = std::log(usual[k]) + shift;
 
     std::vector<Hypothesis> all;
     all.reserve(32 * models.size());
-    for (const Poles& poles : models) add_readings(poles, centres, all);
+    for (const Poles& poles : models) {
+        add_readings(poles, centres, all);
+        if (limit) add_readings_beyond(std::log(float(*limit)) + beyond_gap, poles, centres, all);
+    }
     if (all.empty()) {
         return {{{guess_at(centres[0]), guess_at(centres[1]), guess_at(centres[2]), Pole{}},
                  {centres[0], centres[1], centres[2]},

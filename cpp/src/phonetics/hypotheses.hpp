@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "phonetics/candidates.hpp"
@@ -21,7 +22,8 @@ struct Hypothesis {
 
 /// The cheapest readings of one frame's poles; at least one, and at most max_hypotheses.
 /// @param pitch  the speaker's usual pitch nearby, in Hz: a weak hint at the size of the vocal tract
-std::vector<Hypothesis> hypotheses(Span<const Poles> models, double pitch);
+/// @param limit  where a recording ends that is too narrow to hold most voices' F3
+std::vector<Hypothesis> hypotheses(Span<const Poles> models, double pitch, std::optional<double> limit);
 
 constexpr std::size_t max_hypotheses = 24;
 

@@ -10,6 +10,9 @@
 namespace voxspan::phonetics {
 namespace {
 
+/// What a recording at 8 kHz holds. In less, F3 often lies above the band, and is then not reported.
+constexpr double telephone_band = 3719.9;
+
 /// The median pitch of the voiced frames within 0.2 s, which an octave error or a creak does not move.
 double usual_pitch(const Measurements& frames, const Background& background, std::size_t t) {
     constexpr std::size_t reach = 20, step = 2;
@@ -32,7 +35,9 @@ float weight_of(const Background& background, std::size_t t) {
 
 class PooledAnalyser final : public Analyser {
 public:
-    PooledAnalyser(double band, const FormantOptions& options) : pool_(band, options.iterations.value_or(20)) {}
+    PooledAnalyser(double band, const FormantOptions& options) : pool_(band, options.iterations.value_or(20)) {
+        if (band < telephone_band) limit_ = band;
+    }
 
     Framing framing() const override { return {frame_length, hop, 800, 50}; }
 
@@ -60,16 +65,18 @@ private:
             const MatrixOf<Poles> poles = pool_.fit(frames, background, first, std::min(first + step, stop));
             for (std::size_t t = 0; t < poles.rows(); ++t) {
                 const double pitch = usual_pitch(frames, background, first + t);
-                evidence.push_back({hypotheses(poles.row(t), pitch), weight_of(background, first + t), float(pitch)});
+                evidence.push_back(
+                    {hypotheses(poles.row(t), pitch, limit_), weight_of(background, first + t), float(pitch)});
             }
         }
         return evidence;
     }
 
-    static Row to_row(const Estimates& estimates, Sound sound) {
+    Row to_row(const Estimates& estimates, Sound sound) const {
         Row row;
         row.voiced = sound == Sound::voiced;
         for (std::size_t k = 0; k < all_formants; ++k) {
+            if (limit_ && std::exp(estimates[k].log_frequency) > *limit_) break;
             row.frequencies[k] = std::exp(estimates[k].log_frequency);
             row.bandwidths[k] = estimates[k].bandwidth;
             row.deviations[k] = row.frequencies[k] * std::sqrt(estimates[k].variance);
@@ -80,6 +87,7 @@ private:
     }
 
     ModelPool pool_;
+    std::optional<double> limit_;
 };
 
 }  // namespace

@@ -106,7 +106,7 @@ def formants(
 
     Args:
         x: (L,) samples, at any level.
-        sample_rate: In Hz, from 8,000 up.
+        sample_rate: In Hz, from 4,000 up.
         count: How many formants to report, up to 4. It changes none of their values.
         time_step: Seconds between frames, from 0.001 to 10; by default 0.01, or the paper's 0.0075.
         method: "pooled" chooses a path through the poles of several noise-aware models. "paper" is the recipe of
