@@ -27,6 +27,8 @@ add_library(voxspan ${library_kind}
     src/platform/lapack.cpp
     src/platform/parallel.cpp
     src/signal/checks.cpp
+    src/signal/downmix.cpp
+    src/signal/kinship.cpp
     src/signal/resample.cpp
     src/statespace/algebra.cpp
     src/statespace/arma.cpp

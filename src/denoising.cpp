@@ -3,17 +3,6 @@
 #include "glue.hpp"
 
 namespace voxspan::glue {
-namespace {
-
-/// What step(denoiser, output, execution) appends.
-template <class Step>
-Array output_of(Locked<Denoiser>& self, std::size_t threads, const Step& step) {
-    std::vector<double> output;
-    self.use(threads, [&](Denoiser& denoiser, const Execution& run) { step(denoiser, output, run); });
-    return from_vector(std::move(output));
-}
-
-}  // namespace
 
 void bind_denoising(py::module_& module) {
     module.def("denoise", [](const Array& x, std::size_t sample_rate, double strength, std::size_t channels,

@@ -99,6 +99,14 @@ private:
     unsigned callers_ = 0, callers_depth_ = 0;  // they change only under the GIL, which os.fork holds too
 };
 
+/// What step(stream, output, execution) appends.
+template <class Object, class Step>
+Array output_of(Locked<Object>& self, std::size_t threads, const Step& step) {
+    std::vector<double> output;
+    self.use(threads, [&](Object& stream, const Execution& run) { step(stream, output, run); });
+    return from_vector(std::move(output));
+}
+
 /// Pickling for a Locked stream that has to_bytes and from_bytes: `.def(pickled<Spotter>())`.
 template <class Object>
 auto pickled() {

@@ -70,6 +70,7 @@ void bind_words(py::module_& module) {
         .def(py::init<std::size_t>())
         .def_readonly_static("max_seconds", &Recognizer::max_seconds)
         .def("sample_rate", &Recognizer::sample_rate)
+        .def("has_words", &Recognizer::has_words)
         .def("labels", &Recognizer::labels)
         .def("with_example",
              [](Recognizer copy, const Array& signal, const std::optional<Label>& label) {
@@ -109,6 +110,11 @@ void bind_words(py::module_& module) {
         .def("predict",
              [](const Recognizer& self, const std::vector<Array>& signals, std::size_t threads) {
                  return without_gil(threads, [&](const Execution& run) { return self.predict(views(signals), run); });
+             })
+        .def("scores",
+             [](const Recognizer& self, const std::vector<Array>& signals, std::size_t threads) {
+                 return to_array(
+                     without_gil(threads, [&](const Execution& run) { return self.scores(views(signals), run); }));
              })
         .def("save", &Recognizer::save, py::call_guard<py::gil_scoped_release>())
         .def_static("load",

@@ -24,15 +24,12 @@ static void print_and_free(voxspan_matches* events) {
     voxspan_matches_free(events);
 }
 
-/// Reads some frames, and averages the channels of each. Returns their number.
+/// Reads some frames, and keeps the first channel: the average of spaced microphones is a comb filter. Returns their
+/// number.
 static size_t read_mono(SNDFILE* file, int channels, float* samples, int room) {
     const sf_count_t count = sf_readf_float(file, samples, room / channels);
     if (sf_error(file)) fail(sf_strerror(file));
-    for (sf_count_t t = 0; t < count; ++t) {
-        float sum = 0;
-        for (int k = 0; k < channels; ++k) sum += samples[t * channels + k];
-        samples[t] = sum / (float)channels;
-    }
+    for (sf_count_t t = 0; t < count; ++t) samples[t] = samples[t * channels];
     return (size_t)count;
 }
 

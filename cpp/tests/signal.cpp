@@ -47,6 +47,42 @@ TEST_CASE("neither threads nor the tiling of outputs changes a bit") {
     }
 }
 
+Samples interleaved(const Samples& left, const Samples& right) {
+    Samples frames;
+    for (size_t t = 0; t < left.size(); ++t) frames.insert(frames.end(), {left[t], right[t]});
+    return frames;
+}
+
+Samples downmixed(Downmixer& mixer, const Samples& frames, size_t chunk) {
+    Samples y;
+    for (size_t at = 0; at < frames.size(); at += 2 * chunk) mixer.push(Signal(frames).slice(at, 2 * chunk), y);
+    mixer.flush(y);
+    return y;
+}
+
+TEST_CASE("spaced microphones are mixed to one of them, and unrelated channels to their average, in any chunks") {
+    const Samples x = noise(30000, 3), other = noise(30000, 4);
+    Samples late = joined({Samples(5), x}), average = x;
+    for (size_t t = 0; t < x.size(); ++t) average[t] = (x[t] + other[t]) / 2;
+    Downmixer mixer(16000);
+    for (const size_t chunk : {1, 777, 30000}) {
+        CHECK(gap(downmixed(mixer, interleaved(x, late), chunk), x) == 0);
+        CHECK(gap(downmixed(mixer, interleaved(x, other), chunk), average) == 0);
+    }
+}
+
+TEST_CASE("a live downmixer holds nothing back, and soon follows one microphone") {
+    const Samples x = noise(16000, 5), frames = interleaved(x, joined({Samples(5), x}));
+    Downmixer mixer(16000, {2, true});
+    Samples y;
+    mixer.push(frames, y);
+    REQUIRE(y.size() == x.size());
+    CHECK(gap(Signal(y).slice(4000), Signal(x).slice(4000)) == 0);
+    CHECK_REFUSED("whole frames", mixer.push(Samples(3), y));
+    CHECK_REFUSED("NaN", mixer.push(with_nan(frames), y));
+    CHECK_REFUSED("channels must be", Downmixer(16000, {0}));
+}
+
 TEST_CASE("bad rates, filters and samples are refused") {
     CHECK_REFUSED("rate", Resampler(0, 8000));
     CHECK_REFUSED("stopband", Resampler(16000, 8000, {0.9, 0.8, 100}));

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "voxspan/execution.hpp"
+#include "voxspan/matrix.hpp"
 #include "voxspan/span.hpp"
 
 namespace voxspan {
@@ -89,6 +90,9 @@ public:
     /// The label of each example, in the order of enrolment; nothing for a counter-example.
     std::vector<std::optional<Label>> labels() const;
 
+    /// Whether any example is of a word.
+    bool has_words() const;
+
     /// Enrols one example of a word or, with no label, a counter-example: a sound that must not be taken for a word.
     /// @throws std::invalid_argument if the signal is silent, not finite, too short or too long, the label is not
     ///         UTF-8, or the vocabulary is full
@@ -125,6 +129,11 @@ public:
     /// The nearest word for each signal.
     /// @throws std::invalid_argument if nothing is enrolled, or a signal is not finite, too short or too long
     std::vector<Label> predict(Span<const Signal> signals, const Execution& execution = {}) const;
+
+    /// How well each word fits each signal: (signals, words), with the words in rising order. A row's greatest entry is
+    /// that of the word that `predict` names.
+    /// @throws std::invalid_argument as `predict` does
+    Matrix scores(Span<const Signal> signals, const Execution& execution = {}) const;
 
     /// The contents of a .vox file, which docs/vocabulary-format.md describes.
     std::string to_bytes() const;

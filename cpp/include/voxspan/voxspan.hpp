@@ -6,6 +6,7 @@
 
 #include "voxspan/classifier.hpp"
 #include "voxspan/denoise.hpp"
+#include "voxspan/downmix.hpp"
 #include "voxspan/execution.hpp"
 #include "voxspan/features.hpp"
 #include "voxspan/formants.hpp"

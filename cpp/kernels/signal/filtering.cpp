@@ -76,6 +76,24 @@ void resample(const PolyphaseFilter& filter, const double* input, size_t phase, 
     (filter.rows == filter.up ? filter_on_rows : filter_between_rows)(filter, input, phase, count, output);
 }
 
+/// One lag a lane. Entries of `a` that lie a vector apart meet the same vectors of b, one place further on.
+void cross_correlate(const float* a, const float* b, size_t size, size_t lags, float* sums) {
+    constexpr size_t lanes = lane_count<Floats>, vectors = Filtering::lag_block / max_lanes<float>;
+    for (size_t lag = 0; lag < lags; lag += vectors * lanes) {
+        Sums<Floats, vectors> near, far;
+        for (size_t first = 0; first < size; first += 2 * lanes) {
+            for (size_t i = first; i < first + lanes; ++i) {
+                unrolled<vectors + 1>([&](auto k) {
+                    const Floats met = load<Floats>(b + i + lag + k * lanes);
+                    if constexpr (k < vectors) near[k] += a[i] * met;
+                    if constexpr (k > 0) far[k - 1] += a[i + lanes] * met;
+                });
+            }
+        }
+        for (size_t k = 0; k < vectors; ++k) store(sums + lag + k * lanes, near[k] + far[k]);
+    }
+}
+
 }  // namespace
 }  // namespace voxspan::kernels::VOXSPAN_ISA
 
@@ -83,7 +101,7 @@ namespace voxspan::kernels {
 
 template <>
 Filtering compiled<Filtering, this_instruction_set>() {
-    return {VOXSPAN_ISA::resample};
+    return {resample, cross_correlate};
 }
 
 }  // namespace voxspan::kernels

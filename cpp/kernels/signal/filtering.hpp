@@ -20,9 +20,14 @@ struct PolyphaseFilter {
 };
 
 struct Filtering {
+    static constexpr std::size_t lag_block = 6 * max_lanes<float>;
+
     /// Finite numbers must follow the last output's inputs, for max_lanes<double> more.
     void (*resample)(const PolyphaseFilter& filter, const double* input, std::size_t phase, std::size_t count,
                      double* output);
+    /// sums[lag] = a[0] b[lag] + ... + a[size - 1] b[size - 1 + lag], for each lag below `lags`.
+    /// `size` is a multiple of 2 max_lanes<float>, and `lags` of lag_block.
+    void (*correlate)(const float* a, const float* b, std::size_t size, std::size_t lags, float* sums);
 };
 
 }  // namespace voxspan::kernels

@@ -26,6 +26,17 @@ void check(bool succeeded, const char* action, const fs::path& path) {
 
 void check_written(bool succeeded, const fs::path& path) { check(succeeded, "cannot write", path); }
 
+/// Where a path leads, even by a link to a file that does not exist yet.
+fs::path final_target(const fs::path& path) {
+    fs::path target = fs::weakly_canonical(fs::absolute(path));
+    for (int links = 0; fs::is_symlink(target); ++links) {
+        errno = ELOOP;
+        check_written(links < 40, path);
+        target = fs::weakly_canonical(target.parent_path() / fs::read_symlink(target));
+    }
+    return target;
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path, std::size_t limit) {
@@ -37,7 +48,7 @@ std::string read_file(const fs::path& path, std::size_t limit) {
     return contents;
 }
 
-Draft::Draft(fs::path path) : path_(std::move(path)), target_(fs::weakly_canonical(path_)) {
+Draft::Draft(fs::path path) : path_(std::move(path)), target_(final_target(path_)) {
     std::random_device random;
     name_ = target_.parent_path() / (".voxspan-" + std::to_string(random()) + std::to_string(random()) + ".tmp");
 }
@@ -55,11 +66,22 @@ void Draft::create() const {
     if (existed) ::fchmod(::fileno(file.get()), (old.st_mode & 0777) | S_IRUSR | S_IWUSR);
 }
 
-void Draft::commit() const {
+void Draft::commit(bool replace) const {
     const File file(std::fopen(name_.c_str(), "r+b"));
     check_written(file != nullptr, path_);
-    if (struct stat old{}; ::stat(target_.c_str(), &old) == 0) ::fchmod(::fileno(file.get()), old.st_mode & 0777);
-    check_written(::fsync(::fileno(file.get())) == 0 && std::rename(name_.c_str(), target_.c_str()) == 0, path_);
+    const int descriptor = ::fileno(file.get());
+    if (struct stat old{}; ::stat(target_.c_str(), &old) == 0) {
+        // Only root may give a file away, but anyone may give it a group of their own.
+        [[maybe_unused]] const bool kept =
+            ::fchown(descriptor, old.st_uid, old.st_gid) == 0 || ::fchown(descriptor, uid_t(-1), old.st_gid) == 0;
+        ::fchmod(descriptor, old.st_mode & 0777);
+    }
+    check_written(::fsync(descriptor) == 0, path_);
+    // A link is made only under a free name. Some file systems have none, and there a look must do.
+    if (!replace && ::link(name_.c_str(), target_.c_str()) == 0) return discard();
+    errno = EEXIST;
+    check_written(replace || ::access(target_.c_str(), F_OK) != 0, path_);
+    check_written(std::rename(name_.c_str(), target_.c_str()) == 0, path_);
 }
 
 void Draft::discard() const noexcept { std::remove(name_.c_str()); }

@@ -13,7 +13,7 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit = std
 
 /// A hidden file that takes the place of another once it is complete, so that a reader or a crash sees either all of
 /// the old contents or all of the new. A symbolic link is followed, and an old file's permissions are respected and
-/// kept. A draft that is not committed is deleted.
+/// kept, as are its owner and group where the system allows that. A draft that is not committed is deleted.
 class Draft {
 public:
     /// Only chooses the name, so that a caller can note it before there is anything to clean up.
@@ -26,8 +26,8 @@ public:
     const std::filesystem::path& name() const { return name_; }
 
     void create() const;
-    /// Flushes it to the disk, and renames it.
-    void commit() const;
+    /// Flushes it to the disk, and renames it. Without `replace` it fails if the name is taken, however lately.
+    void commit(bool replace = true) const;
     void discard() const noexcept;
 
 private:

@@ -1,6 +1,7 @@
 #include "voxspan/recognizer.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "platform/files.hpp"
 #include "platform/parallel.hpp"
@@ -31,6 +32,19 @@ std::string describe(const Label& label) {
     return text ? join("the text label '", *text, "'") : join("the integer label ", std::get<std::int64_t>(label));
 }
 
+/// @param costs  as for Search::rank
+Label nearest_word(const FrontEnd& front_end, Span<const Example* const> examples, Signal x, Name name,
+                   const Execution& execution, Span<float> costs = {}) {
+    front_end.check(x, name);
+    Utterance query = front_end.analyse(x, execution);
+    Search search;
+    search.spectra() = std::move(query.spectra);
+    search.listen(query.noise);
+    search.rank(examples, execution, costs);
+    if (search.contenders() > 1) search.examine(search.contenders());
+    return *search.candidates()[0].example->take.label;
+}
+
 }  // namespace
 
 Recognizer::Recognizer(std::size_t sample_rate) : front_end_(std::make_shared<const FrontEnd>(sample_rate)) {}
@@ -52,6 +66,11 @@ std::vector<const Example*> Recognizer::examples(bool with_counterexamples) cons
     }
     require(any_word, "this Recognizer is not fitted: it has no examples of a word; call fit or add first");
     return chosen;
+}
+
+bool Recognizer::has_words() const {
+    return std::any_of(examples_.begin(), examples_.end(),
+                       [](const auto& example) { return example->take.label.has_value(); });
 }
 
 void Recognizer::add(Signal signal, const std::optional<Label>& label, const Execution& execution) {
@@ -110,16 +129,32 @@ std::vector<Label> Recognizer::predict(Span<const Signal> signals, const Executi
     const std::vector<const Example*> words = examples(false);
     std::vector<Label> answers(signals.size());
     parallel_for(signals.size(), execution, [&](std::size_t k, const Execution& inner) {
-        front_end_->check(signals[k], {"signals", k});
-        Utterance query = front_end_->analyse(signals[k], inner);
-        Search search;
-        search.spectra() = std::move(query.spectra);
-        search.listen(query.noise);
-        search.rank(words, inner);
-        if (search.contenders() > 1) search.examine(search.contenders());
-        answers[k] = *search.candidates()[0].example->take.label;
+        answers[k] = nearest_word(*front_end_, words, signals[k], {"signals", k}, inner);
     });
     return answers;
+}
+
+Matrix Recognizer::scores(Span<const Signal> signals, const Execution& execution) const {
+    const std::vector<const Example*> words = examples(false);
+    std::map<Label, std::size_t> columns;
+    for (const Example* example : words) columns[*example->take.label];
+    std::size_t count = 0;
+    for (auto& [label, column] : columns) column = count++;
+
+    Matrix found(signals.size(), count);
+    parallel_for(signals.size(), execution, [&](std::size_t k, const Execution& inner) {
+        std::vector<float> costs(words.size());
+        const Label winner = nearest_word(*front_end_, words, signals[k], {"signals", k}, inner, costs);
+        const Span<double> row = found.row(k);
+        std::fill(row.begin(), row.end(), -HUGE_VAL);
+        for (std::size_t e = 0; e < words.size(); ++e) {
+            double& score = row[columns.at(*words[e]->take.label)];
+            score = std::max<double>(score, -costs[e]);
+        }
+        // Where the closer look overturns the first, the two words change places.
+        std::swap(row[columns.at(winner)], *std::max_element(row.begin(), row.end()));
+    });
+    return found;
 }
 
 Match Recognizer::recognize(Signal x, const Execution& execution) const {

@@ -23,12 +23,14 @@ void Search::listen(const Spectrum& noise, std::optional<std::size_t> earliest_e
     rough_.listen(noise, earliest_end ? std::optional(*earliest_end / 2) : std::nullopt);
 }
 
-void Search::rank(Span<const Example* const> examples, const Execution& execution) {
+void Search::rank(Span<const Example* const> examples, const Execution& execution, Span<float> costs) {
     candidates_.clear();
-    for (const Example* example : examples) {
+    for (std::size_t k = 0; k < examples.size(); ++k) {
+        const Example* example = examples[k];
         checkpoint(execution);
         Candidate next{example, {}, 0.0f};
         next.fit.cost = rough_.cost(example->sketch);
+        if (!costs.empty()) costs[k] = next.fit.cost;
         const auto same_word = [&](const Candidate& other) { return other.example->take.label == example->take.label; };
         const auto known = std::find_if(candidates_.begin(), candidates_.end(), same_word);
         if (known != candidates_.end()) {

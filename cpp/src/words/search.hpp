@@ -33,7 +33,8 @@ public:
     void listen(const Spectrum& noise, std::optional<std::size_t> earliest_end = {});
 
     /// Ranks the best example of each of the leading words; counter-examples together count as one word.
-    void rank(Span<const Example* const> examples, const Execution& execution);
+    /// @param costs  empty, or room for that of each example
+    void rank(Span<const Example* const> examples, const Execution& execution, Span<float> costs = {});
 
     /// How many of the leading candidates could still win.
     std::size_t contenders() const;
