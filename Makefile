@@ -66,6 +66,6 @@ clean:
 .venv/built: .venv/group-build .venv/simd-$(SIMD) $(BUILD_INPUTS)
 	@echo "Compiling the C++ core"
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(INSTALL) --no-build-isolation -Cbuild-dir=build/dev \
-		-Ccmake.define.VOXSPAN_WIDEST_SIMD=$(SIMD) -e ".[plot,media,microphone,experiments]"
+		-Ccmake.define.VOXSPAN_WIDEST_SIMD=$(SIMD) -e ".[plot,microphone,experiments]"
 	@$(BYTECODE)
 	touch $@

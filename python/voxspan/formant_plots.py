@@ -112,10 +112,12 @@ def _draw_vowels(
     return axes
 
 
-def recording_figure(audio: Path, track: FormantTrack, span: tuple[float, float], channel: int | None) -> "Figure":
+def recording_figure(
+    audio: Path, track: FormantTrack, span: tuple[float, float], channel: int | None, audio_track: int | None = None
+) -> "Figure":
     """The tracks of a file between two times. Only those samples are held."""
     kept, position = [], 0
-    for block, rate in read_blocks(audio, channel):
+    for block, rate in read_blocks(audio, channel, track=audio_track):
         first, last = (round(min(max(time * rate - position, 0), len(block))) for time in span)
         kept.append(block[first:last].copy())
         position += len(block)

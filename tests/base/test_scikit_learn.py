@@ -5,10 +5,12 @@ import sys
 
 import numpy as np
 import pytest
+import sklearn
 from sklearn.base import clone, is_classifier
+from sklearn.ensemble import StackingClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import f1_score
-from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_predict, cross_val_score
+from sklearn.model_selection import GridSearchCV, LeaveOneGroupOut, StratifiedKFold, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils.validation import check_is_fitted
@@ -21,6 +23,10 @@ WORDS = [word for word in ("left", "right", "stop") for _ in range(3)]
 SIGNALS = [spoken(word, style) for word in WORDS[::3] for style in (None, "slow", "fast")]
 ROWS = np.array([np.pad(x, (0, max(map(len, SIGNALS)) - len(x))) for x in SIGNALS])
 NUMBERS = [1000, 1000, 1000, -2, -2, -2, 7, 7, 7]
+
+routes_metadata = pytest.mark.skipif(
+    sklearn.__version__.startswith("1.3."), reason="its searches do not route metadata"
+)
 
 
 @pytest.fixture(params=["classifier", "recognizer"])
@@ -98,6 +104,56 @@ def test_a_clone_has_the_parameters_and_no_examples(model):
     assert is_classifier(twin)
     assert twin.get_params() == model.get_params()
     assert not hasattr(twin, "classes_")
+
+
+@pytest.mark.parametrize("method", ["predict", "decision_function"])
+def test_a_model_that_is_not_fitted_raises_scikit_learns_error(model, method):
+    with pytest.raises(NotFittedError, match="not fitted"):
+        getattr(model, method)(SIGNALS)
+
+
+def test_without_scikit_learn_that_is_a_value_error(model, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn.exceptions", None)
+    with pytest.raises(ValueError, match="not fitted") as caught:
+        model.predict(SIGNALS)
+    assert caught.type is ValueError
+
+
+@pytest.mark.parametrize("labels", [WORDS[::-1], NUMBERS, NUMBERS[:6]])
+def test_the_decision_function_is_greatest_for_the_predicted_class(model, labels):
+    scores = model.fit(SIGNALS[: len(labels) : 3], labels[::3]).decision_function(SIGNALS)
+    best = scores.argmax(axis=1) if len(labels) == 9 else (scores > 0).astype(int)
+    assert model.classes_[best].tolist() == model.predict(SIGNALS)
+
+
+@pytest.mark.parametrize("signals", [SIGNALS, ROWS], ids=["list", "rows"])
+@pytest.mark.parametrize("count", [6, 9])
+@pytest.mark.parametrize("routing", [False, True])
+def test_the_classifiers_can_be_stacked(signals, count, routing):
+    models = [("words", vs.Recognizer(8000)), ("paper", vs.TrajectoryClassifier(dimension=8))]
+    with sklearn.config_context(enable_metadata_routing=routing):
+        stack = StackingClassifier(models, cv=3).fit(signals[:count], WORDS[:count])
+        assert stack.predict(signals[:count]).tolist() == WORDS[:count]
+
+
+@routes_metadata
+def test_metadata_is_routed_past_the_models_to_the_splitter(model):
+    expected = np.array(held_out_answers(model, SIGNALS, WORDS)) == WORDS
+    with sklearn.config_context(enable_metadata_routing=True):
+        search = GridSearchCV(make_pipeline(model), {}, cv=LeaveOneGroupOut(), error_score="raise")
+        assert search.fit(SIGNALS, WORDS, groups=[0, 1, 2] * 3).best_score_ == pytest.approx(expected.mean())
+
+
+@routes_metadata
+def test_weights_are_routed_to_the_score(model):
+    labels, weights = WORDS[1:] + WORDS[:1], np.arange(9.0)  # a third of them are wrong
+    folds = [(np.flatnonzero(np.arange(9) % 3 != k), np.arange(k, 9, 3)) for k in range(3)]
+    right = np.array(held_out_answers(model, SIGNALS, labels)) == labels
+    with sklearn.config_context(enable_metadata_routing=True):
+        found = cross_val_score(model, SIGNALS, labels, cv=folds, params={"sample_weight": weights})
+    assert found == pytest.approx([weights[test] @ right[test] / weights[test].sum() for _, test in folds])
+    with pytest.raises(ValueError, match="sample_weight must hold"):
+        model.score(SIGNALS, WORDS, sample_weight=weights - 1)
 
 
 def test_classes_name_the_columns_of_the_distances():

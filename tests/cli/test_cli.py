@@ -112,26 +112,27 @@ def test_enrolments_at_the_same_time_all_count():
 
 def test_a_bad_file_is_named_and_does_not_stop_the_rest():
     record("in/left/good.wav", "left")
-    record("in/left/cancelling.wav", "left", gains=(1, -1))
     record("in/left/silent.wav", "left", gains=(0,))
     record("in/loose.wav", "left")
     soundfile.write("in/left/short.wav", [0.1, 0.2], 8000)
     Path("in/left/text.wav").write_text("words")
     messages = voxspan("enroll", "words.vox", "in", status=1).stderr
     for expected in (
-        "cancelling.wav: its channels",
         "silent.wav is silent",
         "short.wav is too short",
         "text.wav: it is not",
     ):
         assert f"in/left/{expected}" in messages
-    assert "choose one, counted from 0, with --channel\n" in messages
     assert "in/loose.wav: its word is not known" in messages
     assert vs.Recognizer.load("words.vox").words == {"left": 1}
 
     found = rows("recognize", "words.vox", "absent.wav", "in/left/short.wav", "in/left/good.wav", status=1)
     assert [(row["file"], row["word"]) for row in found] == [("in/left/good.wav", "left")]
-    assert rows("recognize", "words.vox", "in/left/cancelling.wav", "--channel", "1")[0]["word"] == "left"
+
+
+def test_a_channel_can_be_chosen(vocabulary):
+    record("a.wav", "left", gains=(0, 1))
+    assert [rows("recognize", "words.vox", "a.wav", "--channel", k)[0]["word"] for k in "01"] == [None, "left"]
 
 
 @pytest.mark.parametrize(
@@ -174,7 +175,7 @@ def test_a_mistake_gets_one_line_and_changes_nothing(vocabulary, arguments, stat
 def test_a_word_with_no_usable_file_is_reported():
     record("in/left/a.wav", "left")
     Path("in/right").mkdir()
-    Path("in/right/a.amr").touch()
+    Path("in/right/a.txt").touch()
     assert "in/right: this word has no audio file" in voxspan("enroll", "words.vox", "in", status=1).stderr
 
 

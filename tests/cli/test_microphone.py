@@ -59,8 +59,9 @@ def test_listening_through_portaudio_until_ctrl_c(sound):
 
 
 @needs_portaudio
-def test_enrolling_through_portaudio_keeps_the_takes_before_ctrl_c(sound):
-    speech(studio_rate(), ["stop"], tail=2)[0].astype("<f4").tofile(sound)
+def test_enrolling_through_portaudio_hears_the_first_channel_and_keeps_the_takes_before_ctrl_c(sound):
+    x = speech(studio_rate(), ["stop"], tail=2)[0]
+    np.column_stack([x, np.random.default_rng(0).uniform(-1, 1, len(x))]).astype("<f4").tofile(sound)
     with running(COMMAND, "enroll", "new.vox", "--device", "studio", "--label", "halt", bufsize=0) as run:
         run.stdin.write(b"\n\n")
         assert any(line.startswith(b"Take 3 of 3") for line in run.stderr)

@@ -23,7 +23,7 @@ WRITERS = [
     (["trajectories", "take.wav", "--count", "1", "--plot", "out/old.png"], "old.png"),
     (["formants", "take.wav", "-o", "out/old.csv"], "old.csv"),
     (["formants", "take.wav", "-o", "out/old.Formant"], "old.Formant"),
-    (["denoise", "take.wav", "out/old.wav"], "old.wav"),
+    (["denoise", "take.wav", "out/old.wav", "--force"], "old.wav"),
 ]
 
 

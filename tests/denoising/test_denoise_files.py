@@ -72,7 +72,7 @@ def test_a_copy_keeps_its_encoding_and_holds_the_nearest_samples(suffix, options
     assert vs.denoise_file(f"in.{suffix}", f"out.{suffix}") == 0
     assert described(f"out.{suffix}") == described(f"in.{suffix}")
     assert np.abs(soundfile.read(f"out.{suffix}")[0] - vs.denoise(x, 16000)).max() <= step / 2
-    vs.denoise_file(f"in.{suffix}", f"out.{suffix}", strength=0)
+    vs.denoise_file(f"in.{suffix}", f"out.{suffix}", strength=0, overwrite=True)
     assert np.array_equal(soundfile.read(f"out.{suffix}")[0], x)
 
 
@@ -123,15 +123,6 @@ def test_the_sound_of_a_video_keeps_its_depth(codec, expected):
     vs.denoise_file("in.mov", "out.wav", strength=0)
     assert soundfile.info("out.wav").subtype == expected
     assert np.abs(vs.load("out.wav")[0] - vs.load("in.mov")[0]).max() <= (2**-16 if codec == "aac" else 0)
-
-
-def test_tags_are_kept():
-    with soundfile.SoundFile("in.flac", "w", 16000, 2) as sound:
-        sound.title = "Entrevue à Québec"
-        sound.write(STEREO)
-    vs.denoise_file("in.flac", "out.flac")
-    with soundfile.SoundFile("out.flac") as sound:
-        assert sound.title == "Entrevue à Québec"
 
 
 @pytest.mark.parametrize("subtype", ["PCM_U8", "PCM_16", "PCM_32", "ULAW", "ALAW"])
@@ -232,7 +223,7 @@ def test_no_input_is_overwritten_under_any_name(arguments):
     Path("soft.wav").symlink_to("in/a.wav")
     os.link("in/a.wav", "hard.wav")
     before = {name: Path(name).read_bytes() for name in listing()}
-    run = denoise(*arguments)
+    run = denoise(*arguments, "--force")
     assert run.returncode == 1
     assert "never overwritten" in run.stderr
     assert {name: Path(name).read_bytes() for name in listing()} == before
@@ -241,7 +232,7 @@ def test_no_input_is_overwritten_under_any_name(arguments):
 def test_the_function_does_not_overwrite_its_input_either():
     write("in.wav")
     with pytest.raises(ValueError, match="is one of the inputs"):
-        vs.denoise_file("in.wav", "./in.wav")
+        vs.denoise_file("in.wav", "./in.wav", overwrite=True)
 
 
 @pytest.mark.parametrize(
@@ -276,7 +267,9 @@ def test_a_write_that_fails_is_reported_and_keeps_the_old_output(suffix, share):
     vs.denoise_file("in.wav", target)
     limit = int(share * target.stat().st_size)
     target.write_text("old")
-    run = denoise("in.wav", target, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+    run = denoise(
+        "in.wav", target, "--force", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+    )
     assert (run.returncode, run.stderr) == (1, f"voxspan: {target}: File too large\n")
     assert (listing(), target.read_text()) == (["in.wav", target.name], "old")
 

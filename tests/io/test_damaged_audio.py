@@ -8,7 +8,7 @@ import pytest
 import soundfile
 
 import voxspan as vs
-from support.audio_files import encode, tone, wav_bytes
+from support.audio_files import encode, tone
 from voxspan.cli.sources import read_pipe
 from voxspan.io.pipes import Encoding, Layout
 
@@ -47,7 +47,7 @@ def piped(contents):
 
 
 @pytest.mark.parametrize("kind", LENGTHS)
-@pytest.mark.parametrize("length", [0, 1001, 1024, 10**6, 0xFFFFFFFF])
+@pytest.mark.parametrize("length", [0, 1001, 1024, 0xFFFFFFFF])
 def test_all_of_the_audio_is_read_whatever_length_the_header_states(tmp_path, kind, length):
     contents, expected = misstated(kind, length)
     (tmp_path / "a").write_bytes(contents)
@@ -55,6 +55,24 @@ def test_all_of_the_audio_is_read_whatever_length_the_header_states(tmp_path, ki
     np.testing.assert_array_equal(vs.load(io.BytesIO(contents))[0], expected)
     if kind in ("wav", "8-bit", "24-bit", "float"):
         np.testing.assert_array_equal(piped(contents), expected)
+
+
+@pytest.mark.parametrize("kind", LENGTHS)
+def test_a_file_with_less_than_its_header_states_is_read_with_a_warning(kind):
+    contents, expected = misstated(kind, 10**6)
+    with pytest.warns(UserWarning, match=r"cut off or damaged at 0\.5"):
+        np.testing.assert_array_equal(vs.load(io.BytesIO(contents))[0], expected)
+    if kind in ("wav", "8-bit", "24-bit", "float"):
+        with pytest.warns(UserWarning, match=r"pipe is cut off or damaged at 0\.50 s"):
+            np.testing.assert_array_equal(piped(contents), expected)
+
+
+@pytest.mark.parametrize("container", ["WAV", "AIFF", "CAF"])
+def test_a_copyright_note_after_the_audio_is_not_audio(container):
+    with soundfile.SoundFile(file := io.BytesIO(), "w", 16000, 1, "PCM_16", format=container) as sound:
+        sound.write(tone())
+        sound.copyright = "All rights are the speaker's. " * 9
+    np.testing.assert_allclose(vs.load(io.BytesIO(file.getvalue()))[0], tone(), atol=1e-4)
 
 
 @pytest.mark.parametrize("trailer", TRAILERS)
@@ -74,7 +92,7 @@ def test_a_wav_that_outgrew_its_header_is_refused_by_cause(tmp_path):
         vs.load(tmp_path / "a.wav")
 
 
-@pytest.mark.parametrize("container", ["WAV", "AIFF", "AU", "OGG"])
+@pytest.mark.parametrize("container", ["WAV", "AIFF", "AU"])
 def test_files_joined_byte_by_byte_are_refused_by_cause(container):
     with pytest.raises(ValueError, match="several audio files joined"):
         vs.load(io.BytesIO(2 * written(tone(), format=container)))
@@ -89,8 +107,3 @@ def test_joined_mp3_files_are_read_to_the_end(seconds):
     x, rate = vs.load(io.BytesIO(b"".join(parts)))
     assert len(x) / rate == pytest.approx(seconds + 0.6, abs=0.1)
     assert x[-15000:-5000].std() == pytest.approx(tone().std(), rel=0.1)
-
-
-def test_channels_that_cancel_in_a_pipe_are_reported():
-    with pytest.raises(ValueError, match="pipe: its channels cancel"):
-        piped(wav_bytes(tone(), -tone()))

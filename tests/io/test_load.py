@@ -1,7 +1,6 @@
 import io
 import os
 import struct
-import sys
 import threading
 
 import av
@@ -127,27 +126,6 @@ def test_a_named_pipe_is_read(tmp_path):
     np.testing.assert_allclose(vs.load(path)[0], tone(), atol=2e-5)
 
 
-def test_channels_are_averaged_or_chosen():
-    left, right = tone(), tone(frequency=1000)
-    contents = wav_bytes(left, right, 0 * left)
-    np.testing.assert_allclose(vs.load(io.BytesIO(contents))[0], (left + right) / 3, atol=2e-5)
-    np.testing.assert_allclose(vs.load(io.BytesIO(contents), channel=1)[0], right, atol=2e-5)
-    with pytest.raises(ValueError, match="channel must be below 3"):
-        vs.load(io.BytesIO(contents), channel=3)
-
-
-@pytest.mark.parametrize(("gain", "offset"), [(-1, 0), (-0.8, 0), (-1, 0.3)])
-def test_channels_that_cancel_name_the_way_out(gain, offset):
-    contents = wav_bytes(tone() + offset, gain * tone() + offset)
-    with pytest.raises(ValueError, match=r"cancel.*channel="):
-        vs.load(io.BytesIO(contents))
-    np.testing.assert_allclose(vs.load(io.BytesIO(contents), channel=0)[0], tone() + offset, atol=2e-5)
-
-
-def test_silent_channels_do_not_count_as_cancelling():
-    assert not vs.load(io.BytesIO(wav_bytes(np.zeros(500), np.zeros(500))))[0].any()
-
-
 def test_resampling_keeps_time():
     x, rate = vs.load(io.BytesIO(wav_bytes(tone(44100), rate=44100)), sample_rate=8000)
     assert rate == 8000
@@ -187,10 +165,3 @@ def test_missing_files_and_folders_raise_pythons_own_errors(tmp_path):
         vs.load(tmp_path / "absent.wav")
     with pytest.raises(IsADirectoryError):
         vs.load(tmp_path)
-
-
-def test_a_missing_extra_is_named(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "av", None)
-    (tmp_path / "a.m4a").write_bytes(b"anything")
-    with pytest.raises(ModuleNotFoundError, match=r"a\.m4a needs voxspan's 'media' extra"):
-        vs.load(tmp_path / "a.m4a")

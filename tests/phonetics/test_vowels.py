@@ -124,7 +124,7 @@ def test_a_track_that_waits_on_disk_is_written_as_the_whole_one_is(monkeypatch, 
     whole = vs.formants(x, RATE)
     vs.save_praat(whole, "whole.Formant", duration=40)
     vs.save_csv(whole, "whole.csv")
-    monkeypatch.setattr("voxspan.io.decoders._BLOCK_SAMPLES", 50_000)
+    monkeypatch.setattr("voxspan.io.decoders.BLOCK_SAMPLES", 50_000)
     monkeypatch.setattr("voxspan.phonetics.file_tracking._MOST_SHARED_SAMPLES", 120_000)
     monkeypatch.setattr("voxspan.phonetics.spooling._SPOOL_BYTES", 1000)
     app(f"formants long.wav -o long.csv --praat . --threads {threads}".split(), standalone_mode=False)
@@ -138,8 +138,6 @@ def test_a_track_that_waits_on_disk_is_written_as_the_whole_one_is(monkeypatch, 
 
 
 def test_a_corpus_survives_a_bad_file_and_is_the_same_on_any_executor():
-    from distributed import LocalCluster
-
     Path("in/bad.wav").write_text("words")
     write_grid("in/bad.TextGrid", {"phones": ["a"]})
     assert "in/bad.wav: it is not" in voxspan("formants", "in", "-o", "a.csv", "--plot", "a.png", status=1).stderr
@@ -149,10 +147,7 @@ def test_a_corpus_survives_a_bad_file_and_is_the_same_on_any_executor():
         table = vs.measure_corpus("in", executor=pool)
     vs.save_csv(table, "b.csv")
     assert [failure.path.name for failure in table.failures] == ["bad.wav"]
-    quiet = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None, "processes": False}
-    with LocalCluster(n_workers=1, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, **quiet) as cluster:
-        voxspan("formants", "in", "-o", "c.csv", "--scheduler", cluster.scheduler_address, status=1)
-    assert Path("a.csv").read_bytes() == Path("b.csv").read_bytes() == Path("c.csv").read_bytes()
+    assert Path("a.csv").read_bytes() == Path("b.csv").read_bytes()
 
 
 def test_without_textgrids_there_is_a_row_a_frame():

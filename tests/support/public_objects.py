@@ -16,6 +16,7 @@ from support.signals import spoken
 from voxspan import demo, reference
 from voxspan.demo.glides import Glide
 from voxspan.phonetics import textgrid
+from voxspan.phonetics.clocks import Clock
 from voxspan.phonetics.file_tracking import TrackOptions
 from voxspan.phonetics.recordings import Failure, Recording
 from voxspan.phonetics.vowels.tiers import Speaker
@@ -82,6 +83,7 @@ def instances():
         vs.fit_model(SERIES, 2, iterations=3),
         vs.fit_frames([SERIES], 2, iterations=3),
         TrackOptions(count=2),
+        Clock(0.05, False),
         vs.VowelOptions(vowels=re.compile("a+"), speaker_channels={"A": 1}),
         vs.VowelTable({"label": np.array(["a"], object), "F1_50": np.array([np.nan])}, (50.0,), 1, (failure,)),
         failure,

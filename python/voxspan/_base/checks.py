@@ -115,6 +115,11 @@ def as_count(value: Any, name: str, least: int = 1) -> int:
     return count
 
 
+def as_index(value: Any, name: str) -> int | None:
+    """A place counted from 0, or None for the default."""
+    return None if value is None else as_count(value, name, least=0)
+
+
 def as_rate(value: Any, name: str) -> int:
     """A sample rate in whole Hz. Floats such as 16e3 are taken."""
     if not as_real(value, name).is_integer():

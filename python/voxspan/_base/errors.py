@@ -1,5 +1,6 @@
 """The wording of errors. Their parts are kept apart, so that the command line can put them in its own terms."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,16 @@ class NeedsKeywordError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.advice} with {self.keyword}="
+
+
+class OutputExistsError(FileExistsError):
+    """A recording would be replaced, and the caller has not asked for that."""
+
+    def __init__(self, path: str | Path) -> None:
+        super().__init__(errno.EEXIST, "it exists, and is replaced only with overwrite=True", str(path))
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return type(self), (self.filename,)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .checks import Label, as_labels, as_signals
+from .checks import Floats, Label, as_labels, as_signals
 
 _Self = TypeVar("_Self", bound="Estimator")
 
@@ -16,6 +16,16 @@ _Self = TypeVar("_Self", bound="Estimator")
 def sorted_labels(labels: Iterable[Label]) -> list[Label]:
     """Each label once, in rising order, integers before strings."""
     return sorted(set(labels), key=lambda label: (isinstance(label, str), label))
+
+
+def not_fitted(message: str) -> ValueError:
+    """scikit-learn's `NotFittedError` where that is installed, which is a ValueError too."""
+    try:
+        from sklearn.exceptions import NotFittedError
+    except ImportError:
+        return ValueError(message)
+    error: ValueError = NotFittedError(message)
+    return error
 
 
 class Estimator(ABC):
@@ -26,6 +36,10 @@ class Estimator(ABC):
     @abstractmethod
     def predict(self, signals: Iterable[ArrayLike], *, threads: int | None = None) -> list[Label]:
         """The label of each signal."""
+
+    @abstractmethod
+    def _scores(self, signals: Iterable[ArrayLike], threads: int | None) -> Floats:
+        """(signals, classes), greatest for the class that `predict` names."""
 
     @abstractmethod
     def _classes(self) -> list[Label]:
@@ -42,17 +56,35 @@ class Estimator(ABC):
             raise AttributeError(f"this {type(self).__name__} is not fitted, so it has no classes_")
         return np.array(classes, dtype=object if isinstance(classes[-1], str) else np.int64)
 
-    def score(self, signals: Iterable[ArrayLike], labels: Iterable[Label], *, threads: int | None = None) -> float:
-        """The share of the signals for which `predict` gives the right label.
+    def decision_function(self, signals: Iterable[ArrayLike], *, threads: int | None = None) -> Floats:
+        """How well each class fits each signal, as (signals, classes); `predict` names the one with the most.
+
+        With two classes it is (signals,): the lead of the second. It raises what `predict` does.
+        """
+        scores = self._scores(signals, threads)
+        return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
+
+    def score(
+        self,
+        signals: Iterable[ArrayLike],
+        labels: Iterable[Label],
+        *,
+        sample_weight: ArrayLike | None = None,
+        threads: int | None = None,
+    ) -> float:
+        """The share of the signals, or of their weights, for which `predict` gives the right label.
 
         Raises:
-            ValueError: As for `predict`, or there are no signals, or the labels are not one for each.
+            ValueError: As for `predict`, or there are no signals, or the labels or weights are not one for each.
         """
         queries, truth = as_signals(signals), as_labels(labels)
         if not queries or len(queries) != len(truth):
             raise ValueError(f"there are {len(queries)} signals and {len(truth)} labels; give one or more pairs")
+        weights = np.ones(len(truth)) if sample_weight is None else np.asarray(sample_weight, np.float64)
+        if weights.shape != (len(truth),) or not (weights.min() >= 0 and 0 < weights.sum() < np.inf):
+            raise ValueError("sample_weight must hold a finite weight from 0 up for each signal, and not only zeros")
         answers = self.predict(queries, threads=threads)
-        return sum(answer == label for answer, label in zip(answers, truth, strict=True)) / len(truth)
+        return float(np.average([a == label for a, label in zip(answers, truth, strict=True)], weights=weights))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments, as they stand now. None has parameters of its own, so `deep` changes nothing."""
@@ -69,6 +101,14 @@ class Estimator(ABC):
             raise ValueError(f"{type(self).__name__} has no parameter {unknown[0]!r}; it has {', '.join(known)}")
         self._change(params)
         return self
+
+    def get_metadata_routing(self) -> Any:
+        """For scikit-learn's routing of metadata, of which only `score` takes any: `sample_weight`."""
+        from sklearn.utils.metadata_routing import MetadataRequest  # only scikit-learn calls this
+
+        request = MetadataRequest(owner=type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=True)
+        return request
 
     def __sklearn_clone__(self: _Self) -> _Self:
         return type(self)(**self.get_params())

@@ -2,8 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from typing import TypeVar
+
+from .notices import collecting, warn
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -14,6 +16,8 @@ def in_order(
 ) -> Iterator[tuple[Item, Result | Exception]]:
     """Each item with its result, or with the error that it raised. Only a few results a worker are held at a time.
 
+    The warnings about an item's files are given here, as its turn comes.
+
     Args:
         job: What to run.
         items: What to run it on.
@@ -22,12 +26,24 @@ def in_order(
     """
     pool = executor or ThreadPoolExecutor(workers)
     ahead = 4 * workers
-    running = deque(pool.submit(job, item) for item in items[:ahead])
+
+    def start(item: Item) -> Future[tuple[Result, list[str]]]:
+        try:
+            return pool.submit(collecting, job, item)
+        except BrokenExecutor as error:  # what it finished before is still good
+            failed: Future[tuple[Result, list[str]]] = Future()
+            failed.set_exception(error)
+            return failed
+
+    running = deque(map(start, items[:ahead]))
     try:
+        outcome: Result | Exception
         for k, item in enumerate(items):
-            running.extend(pool.submit(job, later) for later in items[k + ahead : k + ahead + 1])
+            running.extend(map(start, items[k + ahead : k + ahead + 1]))
             try:
-                outcome: Result | Exception = running.popleft().result()
+                outcome, notices = running.popleft().result()
+                for notice in notices:
+                    warn(notice)
             except Exception as error:
                 outcome = error.with_traceback(None)  # a traceback would keep the job's audio alive
             yield item, outcome

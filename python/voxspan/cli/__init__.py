@@ -1,13 +1,17 @@
 """The `voxspan` command."""
 
+import functools
 import os
 import signal
 import sys
+import warnings
+from collections.abc import Callable
 from types import FrameType
 from typing import Annotated
 
 import typer
 
+from .._base.notices import FileWarning
 from ..io.replacing import discard_drafts
 from .commands import Commands
 from .messages import USER_ERRORS, complain, describe
@@ -38,6 +42,8 @@ def main() -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _end_tidily)
+    warnings.filterwarnings("default", category=FileWarning)
+    warnings.showwarning = functools.partial(_show_warning, warnings.showwarning)
     try:
         if "" in sys.argv[1:]:  # as a path, it would stand for the whole current folder
             raise typer.BadParameter("an argument is empty; is a shell variable unset?")
@@ -53,6 +59,14 @@ def main() -> None:
         discard_drafts()
         os._exit(status)  # an ordinary exit would wait for every thread to finish its recording
     sys.exit(status)
+
+
+def _show_warning(usual: Callable[..., None], message: Warning | str, category: type[Warning], *where: object) -> None:
+    """A warning about a file is one line, with no place in the source."""
+    if issubclass(category, FileWarning):
+        complain(f"warning: {message}")
+    else:
+        usual(message, category, *where)
 
 
 def _flush(status: int | None) -> int | None:

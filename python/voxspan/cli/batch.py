@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -11,9 +11,11 @@ from typing import TypeVar
 import typer
 
 from .. import _core
+from .._base.errors import counted
 from .._base.jobs import in_order
 from ..io.finding import find_files
-from .messages import complain, describe
+from ..io.formats import SUFFIXES
+from .messages import complain, describe, tell_passed_over
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,6 +28,8 @@ class Batch:
 
     def __init__(self, threads: int | None) -> None:
         self.failures = 0
+        self._abandoned: list[str] = []
+        self._cause: BrokenExecutor | None = None
         self._threads = threads or _core.usable_cores()
 
     def fail(self, message: str) -> None:
@@ -35,12 +39,13 @@ class Batch:
 
     def find(self, source: Path) -> list[Path]:
         """A file itself, or the audio files at any depth in a folder, sorted and without hidden ones."""
-        from ..io.decoders import SUFFIXES
-
         if not source.is_dir():
             return [source]
-        found = find_files(source, SUFFIXES, lambda error: self.fail(describe(error)))
-        if not found:
+        others: list[Path] = []
+        found = find_files(source, SUFFIXES, lambda error: self.fail(describe(error)), others)
+        if found:
+            tell_passed_over(others)
+        else:
             self.fail(f"{source}: there are no audio files in this folder")
         return found
 
@@ -50,7 +55,10 @@ class Batch:
         """Each item with its result, in order. Only a few results are held at a time."""
         with progress(title, len(items)) as advance:
             for item, outcome in in_order(job, items, executor, self._threads):
-                if isinstance(outcome, Exception):
+                if isinstance(outcome, BrokenExecutor):
+                    self._abandoned.append(str(item))
+                    self._cause = outcome
+                elif isinstance(outcome, Exception):
                     self.fail(describe(outcome, str(item)))
                 else:
                     yield item, outcome
@@ -58,6 +66,10 @@ class Batch:
 
     def exit(self) -> None:
         """End the command, with status 1 if anything failed."""
+        if self._abandoned:
+            self.fail(
+                f"{self._cause}, with {counted(len(self._abandoned), 'file')} to go; the first is {self._abandoned[0]}"
+            )
         raise typer.Exit(1 if self.failures else 0)
 
 

@@ -9,13 +9,14 @@ from typing import Annotated
 import typer
 
 from .. import plot
-from .._base.errors import counted, naming
+from .._base.errors import OutputExistsError, counted, naming
 from ..denoising.denoiser import Denoiser
 from ..denoising.files import denoise_file, read_start
 from ..io.finding import identity
+from ..io.replacing import holds_something
 from .batch import Batch
 from .messages import describe, tell
-from .options import ThreadsOption
+from .options import ThreadsOption, TrackOption
 
 _PLOT_SECONDS = 20
 
@@ -37,20 +38,32 @@ def denoise(
             help=f"Draw the first {_PLOT_SECONDS} s before and after. If IN is a folder, a folder for the pictures.",
         ),
     ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace recordings that are at OUT already.")] = False,
+    track: TrackOption = None,
     threads: ThreadsOption = None,
 ) -> None:
-    """Remove background noise. The copy keeps the rate, channels and bit depth; an input is never overwritten."""
+    """Remove background noise. The copy keeps the rate, channels, bit depth and tags; an input is never overwritten."""
     _check_settings(strength, noise)
     batch, whole_folder = Batch(threads), source.is_dir()
     targets = _mirror(source, batch.find(source), Path(output)) if whole_folder else {source: _target(source, output)}
     pictures = {old: _picture(picture, new, Path(output), whole_folder) for old, new in targets.items() if picture}
     _check_outputs([*targets.values(), *pictures.values()], [*targets, *([noise] if noise else [])])
+    if not force:
+        _check_free(list(targets.values()))
 
     def job(path: Path) -> int:
         if whole_folder or output.endswith(os.sep):
             targets[path].parent.mkdir(parents=True, exist_ok=True)
         alone = len(targets) == 1
-        return denoise_file(path, targets[path], noise=noise, strength=strength, threads=threads if alone else 1)
+        return denoise_file(
+            path,
+            targets[path],
+            noise=noise,
+            strength=strength,
+            overwrite=force,
+            track=track,
+            threads=threads if alone else 1,
+        )
 
     written = []
     for path, clipped in batch.run(job, list(targets), "Denoising"):
@@ -59,7 +72,7 @@ def denoise(
             tell(f"{targets[path]}: {counted(clipped, 'sample')} went beyond full scale and had to be clipped.")
         if picture:
             try:
-                _draw(path, targets[path], pictures[path])
+                _draw(path, track, targets[path], pictures[path])
             except (OSError, ValueError) as error:
                 batch.fail(describe(error, str(pictures[path])))
     if written:
@@ -119,8 +132,13 @@ def _check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
             raise ValueError(f"{path}: it is an input, which is never overwritten; choose another place for the output")
 
 
-def _draw(source: Path, target: Path, picture: Path) -> None:
-    (before, rate), (after, _) = read_start(source, _PLOT_SECONDS), read_start(target, _PLOT_SECONDS)
+def _check_free(targets: list[Path]) -> None:
+    if taken := list(filter(holds_something, targets)):
+        raise OutputExistsError(f"{taken[0]} (and {len(taken) - 1} more)" if len(taken) > 1 else taken[0])
+
+
+def _draw(source: Path, track: int | None, target: Path, picture: Path) -> None:
+    (before, rate), (after, _) = read_start(source, _PLOT_SECONDS, track=track), read_start(target, _PLOT_SECONDS)
     loudest = int(before.var(axis=0).argmax())
     figure = plot.new_figure(10, 6)
     plot.denoising(before[:, loudest], after[:, loudest], rate, figure=figure)

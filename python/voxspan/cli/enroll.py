@@ -12,7 +12,7 @@ from ..io.finding import is_hidden
 from ..words.recognizer import Recognizer
 from .batch import Batch
 from .messages import tell
-from .options import ChannelOption, DeviceOption, ThreadsOption
+from .options import ChannelOption, DeviceOption, ThreadsOption, TrackOption
 from .vocabulary import VocabularyArgument, add_example, check_sensitivity, editing, label_for, load_word
 
 _TAKES, _SECONDS = 3, 3.0
@@ -41,6 +41,7 @@ def enroll(
         float | None, typer.Option(min=0.5, max=10, help=f"How long each take lasts. By default {_SECONDS:g}.")
     ] = None,
     channel: ChannelOption = None,
+    track: TrackOption = None,
     threads: ThreadsOption = None,
 ) -> None:
     """Add examples of words to a vocabulary, which is created if it does not exist.
@@ -59,6 +60,8 @@ def enroll(
         raise typer.BadParameter("give recordings or --microphone, not both")
     if not microphone and (takes or seconds):
         raise typer.BadParameter("--takes and --seconds go with --microphone")
+    if microphone and track is not None:
+        raise typer.BadParameter("--track goes with recordings")
     if microphone and label is None and not counter_example:
         raise typer.BadParameter("--microphone needs --label WORD or --counter-example")
 
@@ -67,7 +70,7 @@ def enroll(
     elif sources:
         batch = Batch(threads)
         words = _name_examples(batch, sources, label, counter_example)
-        _enroll_files(vocabulary, words, label, sensitivity, batch, channel)
+        _enroll_files(vocabulary, words, label, sensitivity, batch, channel, track)
         batch.exit()
     elif sensitivity is not None and not counter_example:
         vocabulary.stat()  # a setting is no reason to create a vocabulary
@@ -106,10 +109,13 @@ def _enroll_files(
     sensitivity: float | None,
     batch: Batch,
     channel: int | None,
+    track: int | None,
 ) -> None:
     added = {}
     with editing(vocabulary) as recognizer:
-        for path, x in batch.run(lambda p: load_word(p, recognizer.sample_rate, channel), list(words), "Enrolling"):
+        for path, x in batch.run(
+            lambda p: load_word(p, recognizer.sample_rate, channel, track), list(words), "Enrolling"
+        ):
             try:
                 if words[path] is not None:
                     with naming(path):

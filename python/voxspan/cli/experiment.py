@@ -12,7 +12,7 @@ from .._base.errors import counted
 from ..phonetics.recordings import Failure
 from .batch import progress
 from .messages import complain, describe, tell
-from .options import ChannelOption, ThreadsOption
+from .options import ChannelOption, ThreadsOption, TrackOption
 from .output import Format, FormatOption, print_rows
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ def digits(
     draws: Annotated[int, typer.Option(min=2, max=1000, help="How often to draw the examples.")] = 10,
     seed: SeedOption = 0,
     channel: ChannelOption = None,
+    track: TrackOption = None,
     threads: ThreadsOption = None,
     style: FormatOption = Format.table,
 ) -> None:
@@ -53,7 +54,7 @@ def digits(
     except OSError as error:
         way_round = "get the recordings another way, and give their folder with --data"
         raise ValueError(f"{describe(error)}; {way_round}") from None
-    loaded = experiment.load_takes(folder, takes, channel=channel, threads=threads, progress=progress)
+    loaded = experiment.load_takes(folder, takes, channel=channel, track=track, threads=threads, progress=progress)
     if data is None:
         loaded = dataclasses.replace(loaded, source=CREDIT)
     _complain_of(loaded.failures)
@@ -73,6 +74,7 @@ def initialization(
     silence: Annotated[float, typer.Option(help="Frames this many dB below a recording's loudest are silent.")] = 40.0,
     seed: SeedOption = 0,
     channel: ChannelOption = None,
+    track: TrackOption = None,
     threads: ThreadsOption = None,
     style: FormatOption = Format.table,
 ) -> None:
@@ -81,7 +83,9 @@ def initialization(
 
     _prepare(output)
     paths = [*(sources or []), *([data] if data else [])]
-    results = experiment.run(*paths, seed=seed, silence=silence, channel=channel, threads=threads, progress=progress)
+    results = experiment.run(
+        *paths, seed=seed, silence=silence, channel=channel, track=track, threads=threads, progress=progress
+    )
     _complain_of(results.failures)
     tell(f"Fitted {counted(results.measures.last.shape[1], 'frame')} of {results.source}.")
     _finish(experiment.report(results), output, style, results.failures)

@@ -105,7 +105,7 @@ class Outputs:
                 for k, part in enumerate(track)
                 if k == 0 or (part.times[-1] >= span[0] and part.times[0] <= span[1])
             )
-            self._save(formant_plots.recording_figure(recording.audio, shown, span, options.channel))
+            self._save(formant_plots.recording_figure(recording.audio, shown, span, options.channel, options.track))
             if not self.span and track.duration > span[1]:
                 tell(f"It shows the first {span[1]:g} s; --plot-span chooses others.")
 

@@ -17,8 +17,8 @@ from ..phonetics.vowels.options import SPEAKER_SOURCES, VowelOptions
 from .batch import Batch
 from .cluster import dask_executor
 from .formant_outputs import Outputs
-from .messages import describe, tell
-from .options import ChannelOption, ThreadsOption, one_of
+from .messages import describe, tell, tell_passed_over
+from .options import ChannelOption, ThreadsOption, TrackOption, one_of
 from .output import Format
 
 
@@ -76,6 +76,7 @@ def formants(
     method: Annotated[str, one_of(_core.FormantMethod.__members__, "The tracker.")] = VowelOptions.method,
     init: Annotated[str, one_of(_core.Start.__members__, "How --method paper starts each fit.")] = VowelOptions.init,
     channel: ChannelOption = None,
+    track: TrackOption = None,
     threads: ThreadsOption = None,
     scheduler: Annotated[
         str | None,
@@ -95,6 +96,7 @@ def formants(
         speaker_channels=dict(map(_speaker_channel, speaker_channel or ())),
         speaker_from=speaker_from or VowelOptions.speaker_from,
         channel=channel,
+        track=track,
         count=count,
         time_step=time_step,
         method=method,
@@ -108,7 +110,10 @@ def formants(
     if wants_frames and wants_vowels:
         raise typer.BadParameter("--frames, --praat, --plot-span and .Formant files go with no option for vowels")
 
-    recordings, failures = find_recordings(sources, textgrid, pair=not wants_frames)
+    others: list[Path] = []
+    recordings, failures = find_recordings(sources, textgrid, pair=not wants_frames, passed_over=others)
+    if recordings:
+        tell_passed_over(others)
     by_vowel = wants_vowels or any(recording.textgrid for recording in recordings)
     outputs.check(recordings, by_vowel)
     with ExitStack() as stack:
@@ -121,8 +126,8 @@ def formants(
             tables = (table for _, table in batch.run(measure, items, "Measuring", executor))
             outputs.write_vowels(tables, options, lobanov)
         else:
-            track, items = corpus.plan(corpus.spool_recording, recordings, options, executor, threads)
-            outputs.write_tracks(batch.run(track, items, "Tracking", executor), options)
+            job, items = corpus.plan(corpus.spool_recording, recordings, options, executor, threads)
+            outputs.write_tracks(batch.run(job, items, "Tracking", executor), options)
     if batch.failures and len(recordings) > 1:
         tell(f"{counted(batch.failures, 'file')} gave no rows; each is named above.")
     batch.exit()

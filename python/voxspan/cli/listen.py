@@ -20,7 +20,7 @@ from ..words.spotter import Match
 from .clips import Clips
 from .messages import complain, describe, tell
 from .microphone import choose, recording
-from .options import DeviceOption
+from .options import DeviceOption, TrackOption
 from .sources import Source, read_file, read_pipe
 from .vocabulary import SensitivityOption, VocabularyArgument, figures, load_words
 
@@ -47,9 +47,10 @@ def listen(
     channel: Annotated[
         int | None,
         typer.Option(
-            min=0, help="The channel to use, counted from 0. By default the average, or a microphone's first."
+            min=0, help="The channel to use, counted from 0. By default a mix of all, or a microphone's first."
         ),
     ] = None,
+    track: TrackOption = None,
 ) -> None:
     """Print a line of JSON for each enrolled word, as soon as it has been said."""
     if (file is None) != (microphone or device is not None):
@@ -58,6 +59,8 @@ def listen(
     stated = any(option is not None for option in (rate, encoding, channels))
     if stated and not piped:
         raise typer.BadParameter("--rate, --encoding and --channels describe bare PCM on standard input")
+    if track is not None and (piped or file is None):
+        raise typer.BadParameter("--track goes with a file")
     if sys.stdout is None:
         raise ValueError("standard output is closed")
     recognizer = load_words(vocabulary, sensitivity)
@@ -70,7 +73,7 @@ def listen(
             bare = pipes.Layout(rate or recognizer.sample_rate, encoding or pipes.Encoding.s16, channels or 1)
             source = read_pipe(stream, "standard input" if file == "-" else file, bare, stated, channel)
         else:
-            source = read_file(Path(file), channel)
+            source = read_file(Path(file), channel, track)
         status = _spot(recognizer, source, save)
     raise typer.Exit(status)
 

@@ -1,9 +1,12 @@
 """What goes to standard error."""
 
 import sys
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
-from .._base.errors import NeedsKeywordError
+from .._base.errors import NeedsKeywordError, OutputExistsError, counted
 
 USER_ERRORS = (ValueError, OSError, ModuleNotFoundError, MemoryError)
 
@@ -20,6 +23,8 @@ def printable(text: str) -> str:
 
 def describe(error: BaseException, subject: str | None = None) -> str:
     """An error in the command line's own terms. `subject` is named if the error is of a kind that names nothing."""
+    if isinstance(error, OutputExistsError):
+        return f"{error.filename}: it exists, and is replaced only with --force"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     if isinstance(error, MemoryError) or not isinstance(error, USER_ERRORS):
@@ -35,6 +40,16 @@ def tell(message: str) -> None:
     if sys.stderr is not None:
         with suppress(OSError):  # a log on a full disk should not cost the results
             print(printable(message), file=sys.stderr)
+
+
+def tell_passed_over(files: Sequence[Path]) -> None:
+    """Count the files in a folder that were not taken for recordings, so that none is left out unnoticed."""
+    if files:
+        kinds = [
+            kind for kind, _ in Counter(file.suffix.lower() or "no suffix" for file in sorted(files)).most_common()
+        ]
+        shown = ", ".join(kinds[:5]) + (", ..." if len(kinds) > 5 else "")
+        tell(f"Passed over {counted(len(files), 'file')} with no suffix of audio or video ({shown}).")
 
 
 def complain(message: str) -> None:

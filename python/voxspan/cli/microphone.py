@@ -71,7 +71,7 @@ def recording(microphone: Microphone, channel: int | None) -> Iterator[Source]:
         stream = sounddevice.InputStream(
             device=microphone.number,
             samplerate=microphone.rate,
-            channels=channel + 1,
+            channels=max(channel + 1, min(2, microphone.channels)),  # asked for one, ALSA would mix two
             dtype="float32",
             blocksize=round(_BLOCK * microphone.rate),
             callback=backlog.receive,

@@ -6,7 +6,11 @@ from typing import Annotated, Any
 import typer
 
 ChannelOption = Annotated[
-    int | None, typer.Option(min=0, help="The channel to use, counted from 0. By default all are averaged.")
+    int | None, typer.Option(min=0, help="The channel to use, counted from 0. By default a mix of all.")
+]
+TrackOption = Annotated[
+    int | None,
+    typer.Option(min=0, help="The audio track of a video to use, counted from 0. By default the one that plays."),
 ]
 DeviceOption = Annotated[
     str | None,

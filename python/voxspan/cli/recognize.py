@@ -8,7 +8,7 @@ import typer
 from .._base.errors import about
 from ..words.spotter import Match
 from .batch import Batch
-from .options import ChannelOption, ThreadsOption
+from .options import ChannelOption, ThreadsOption, TrackOption
 from .output import Format, FormatOption, print_rows
 from .vocabulary import SensitivityOption, VocabularyArgument, figures, load_word, load_words
 
@@ -18,6 +18,7 @@ def recognize(
     sources: Annotated[list[Path], typer.Argument(metavar="FILE_OR_FOLDER...", help="Recordings of one word each.")],
     sensitivity: SensitivityOption = None,
     channel: ChannelOption = None,
+    track: TrackOption = None,
     threads: ThreadsOption = None,
     style: FormatOption = Format.table,
 ) -> None:
@@ -25,7 +26,7 @@ def recognize(
     recognizer = load_words(vocabulary, sensitivity)
 
     def match_of(path: Path) -> Match:
-        x = load_word(path, recognizer.sample_rate, channel)
+        x = load_word(path, recognizer.sample_rate, channel, track)
         with about(path):
             return recognizer.recognize(x)
 

@@ -23,9 +23,9 @@ class Source:
     blocks: Iterator[Floats]
 
 
-def read_file(path: Path, channel: int | None) -> Source:
+def read_file(path: Path, channel: int | None, track: int | None) -> Source:
     """An audio file, at its own rate and a few megabytes at a time."""
-    blocks = read_blocks(path, channel)
+    blocks = read_blocks(path, channel, track=track)
     first, rate = next(blocks)
     return Source(str(path), rate, itertools.chain([first], (block for block, _ in blocks)))
 
@@ -43,6 +43,6 @@ def read_pipe(stream: BinaryIO, name: str, bare: Layout, stated: bool, channel: 
 
     def blocks() -> Iterator[Floats]:
         with naming(name):
-            yield from (x for x, _ in one_channel(((block, layout.rate) for block in pipe.blocks), channel))
+            yield from (x for x, _ in one_channel(((block, layout.rate) for block in pipe.blocks), channel, live=True))
 
     return Source(name, layout.rate, blocks())

@@ -11,7 +11,7 @@ from ..io.audio import load
 from ..io.replacing import check_writable
 from ..subspace import trajectories as subspace
 from .messages import tell
-from .options import ChannelOption, ThreadsOption
+from .options import ChannelOption, ThreadsOption, TrackOption
 from .output import Format, FormatOption, print_rows
 
 
@@ -32,6 +32,7 @@ def trajectories(
         int | None, typer.Option(help="Resample to this rate first; the paper used 10000. By default the file's own.")
     ] = None,
     channel: ChannelOption = None,
+    track: TrackOption = None,
     threads: ThreadsOption = None,
     style: FormatOption = Format.table,
 ) -> None:
@@ -39,7 +40,7 @@ def trajectories(
     if picture:
         check_writable(picture, [file])
         plot.check_format(picture)
-    x, rate = load(file, sample_rate, channel)
+    x, rate = load(file, sample_rate, channel, track=track)
     with about(file):
         found = subspace.trajectories(x, frame_length, hop_length, dimension, max_angle, energy, threads=threads)
     if picture:

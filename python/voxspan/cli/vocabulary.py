@@ -50,12 +50,12 @@ def load_words(vocabulary: Path, sensitivity: float | None) -> Recognizer:
     return recognizer
 
 
-def load_word(path: Path, sample_rate: int, channel: int | None) -> Floats:
+def load_word(path: Path, sample_rate: int, channel: int | None, track: int | None = None) -> Floats:
     """The samples that `load` gives. A file too long for a recognizer is refused without being read to its end."""
 
     def blocks() -> Iterator[tuple[Floats, int]]:
         length, limit = 0, _core.Recognizer.max_seconds
-        for block, rate in read_blocks(path, channel):
+        for block, rate in read_blocks(path, channel, track=track):
             if (length := length + len(block)) > limit * rate:
                 raise ValueError(f"{path} is too long for one word: the limit is {limit:g} s; try: voxspan listen")
             yield block, rate

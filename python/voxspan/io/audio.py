@@ -9,32 +9,36 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _core
-from .._base.checks import Floats, as_count, as_path, as_rate, as_signal
+from .._base.checks import Floats, as_index, as_path, as_rate, as_signal
 from .._base.errors import naming
 from .channels import one_channel
 
 
 def load(
-    path: str | os.PathLike[str] | BinaryIO, sample_rate: int | None = None, channel: int | None = None
+    path: str | os.PathLike[str] | BinaryIO,
+    sample_rate: int | None = None,
+    channel: int | None = None,
+    *,
+    track: int | None = None,
 ) -> tuple[Floats, int]:
     """Read an audio file as one channel of float64 samples, with full scale at 1.
 
-    WAV, AIFF, AU, SPHERE, FLAC, Ogg and most MP3 files need nothing more. M4A, MP4, AAC, WebM and compressed CAF need
-    the `media` extra; docs/audio.md has the whole list.
+    It reads what players do, the sound of videos included, and its times are theirs; docs/audio.md has the list.
+    A file that is damaged or cut off gives its good parts, with a `UserWarning` that names the file and the time.
 
     Args:
         path: A path, or a binary file object, which is read from its current position and left open.
         sample_rate: The rate to resample to, in Hz; by default the file's own.
-        channel: The channel to take, counted from 0; by default the average of all.
+        channel: The channel to take, counted from 0; by default a mix of all: their average or, where
+            microphones stand apart and that would colour the sound, the loudest of them.
+        track: The audio track to take, counted from 0; by default the one that the file marks for playing.
 
     Returns:
         The samples (L,) and their rate in Hz.
 
     Raises:
         OSError: The file cannot be opened.
-        ValueError: It is not audio, has no samples or ones that are not finite, lacks that channel, or has channels
-            that cancel when averaged.
-        ModuleNotFoundError: Its format needs the `media` extra.
+        ValueError: It is not audio, has no samples or ones that are not finite, or lacks that channel or track.
 
     Example:
         >>> from voxspan.demo import WORDS
@@ -43,13 +47,15 @@ def load(
         (1, 8000)
     """
     wanted_rate = None if sample_rate is None else as_rate(sample_rate, "sample_rate")
-    return joined(read_blocks(path, channel), _name_of(path), wanted_rate)
+    return joined(read_blocks(path, channel, track=track), _name_of(path), wanted_rate)
 
 
-def read_blocks(path: str | os.PathLike[str] | BinaryIO, channel: int | None = None) -> Iterator[tuple[Floats, int]]:
+def read_blocks(
+    path: str | os.PathLike[str] | BinaryIO, channel: int | None = None, *, track: int | None = None
+) -> Iterator[tuple[Floats, int]]:
     """Read an audio file as `load` does, but a few megabytes at a time.
 
-    The errors are those of `load`, raised as the blocks are taken. Channels that cancel are known only at the end.
+    The errors and warnings are those of `load`, and come as the blocks are taken.
 
     Yields:
         The next samples (L,), at least one, and the file's rate in Hz.
@@ -60,12 +66,12 @@ def read_blocks(path: str | os.PathLike[str] | BinaryIO, channel: int | None = N
         >>> sum(len(block) for block, rate in read_blocks(path)) == len(load(path)[0])
         True
     """
-    index = None if channel is None else as_count(channel, "channel", least=0)
+    index, track = as_index(channel, "channel"), as_index(track, "track")
     from .decoders import decode, open_audio  # libsndfile loads only when a file is read
 
     name = _name_of(path)
     with open_audio(path) as file, naming(name):
-        yield from one_channel(((block, encoding.rate) for block, encoding in decode(file, name)), index)
+        yield from one_channel(((block, encoding.rate) for block, encoding in decode(file, name, track)), index)
 
 
 def resample(x: ArrayLike, sample_rate: int, new_rate: int) -> Floats:

@@ -1,34 +1,44 @@
 """From several channels to one."""
 
-import functools
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
 
+from .. import _core
 from .._base.checks import Floats, check_finite
-from .._base.errors import NeedsKeywordError
 
 
-def one_channel(blocks: Iterator[tuple[Floats, int]], index: int | None) -> Iterator[tuple[Floats, int]]:
-    """One channel of each block (L, channels), or their average, with its rate."""
-    length, energy, unrelated_energy = 0, 0.0, 0.0
-    for channels, rate in blocks:
-        if index is not None:
-            if index >= channels.shape[1]:
-                raise ValueError(f"channel must be below {channels.shape[1]}, the number of channels, not {index}")
-            channels = channels[:, index : index + 1]
-        check_finite(channels)
-        size, count = channels.shape
-        length += size
-        if count == 1:
-            yield np.ascontiguousarray(channels[:, 0]), rate
-        else:
-            average: Floats = functools.reduce(np.add, channels.T)  # NumPy is slow to sum along a short last axis
-            average /= count
-            energy += size * average.var()
-            unrelated_energy += size * sum(channels[:, k].var() for k in range(count)) / count**2
-            yield average, rate
-    # Unrelated channels keep 1 / count of their mean power when averaged; far less means that they cancel.
-    # A handful of samples can do that by chance.
-    if length >= 32 and energy < 0.1 * unrelated_energy:
-        raise NeedsKeywordError("its channels cancel when averaged; choose one, counted from 0,", "channel")
+def one_channel(
+    blocks: Iterator[tuple[Floats, int]], index: int | None, live: bool = False
+) -> Iterator[tuple[Floats, int]]:
+    """One channel of blocks (L, channels), or by default the core's mix of all, with the rate. No block is empty.
+
+    Args:
+        blocks: Each with the rate.
+        index: The channel, counted from 0.
+        live: Whether the mix must hold nothing back.
+    """
+    if (first := next(blocks, None)) is None:
+        return
+    count, rate = first[0].shape[1], first[1]
+    blocks = itertools.chain(iter([first]), blocks)  # a bare list would keep its block to the end
+    del first
+    if index is None and count > 1:
+        mixer = _core.Downmixer(rate, count, live)
+        for channels, _ in blocks:
+            try:
+                mixed = mixer.push(channels)
+            except ValueError:
+                check_finite(channels)  # which says it in a file's terms
+                raise
+            if len(mixed):
+                yield mixed, rate
+        if len(mixed := mixer.flush()):
+            yield mixed, rate
+    elif (index or 0) >= count:
+        raise ValueError(f"channel must be below {count}, the number of channels, not {index}")
+    else:
+        for channels, _ in blocks:
+            check_finite(x := np.ascontiguousarray(channels[:, index or 0]))
+            yield x, rate

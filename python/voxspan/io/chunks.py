@@ -68,10 +68,15 @@ def walk(stream: BinaryIO, form: str = "<I", align: int = 2) -> Iterator[Chunk]:
         padding = stream.read(chunk.length % align)
 
 
+def is_made_up(length: int) -> bool:
+    """Whether it is what programs state when they cannot know the length: about 2 or 4 GiB, or the most in 64 bits."""
+    return 0x7F000000 <= length <= 0x80001000 or 0xFFFF0000 <= length <= 0xFFFFFFFF or length >= 2**62
+
+
 def may_follow_samples(data: bytes, form: str = "<I", room: int = 2**28) -> bool:
     """Whether these bytes start a tag, or a chunk with a length of at most `room`, as samples hardly ever do."""
     if data.startswith(TAGS):
         return True
-    if len(data) < 4 + struct.calcsize(form) or not re.fullmatch(rb"[\w ]{4}", data[:4]):
+    if len(data) < 4 + struct.calcsize(form) or not re.fullmatch(rb"[ -~\xa9]{4}", data[:4]):
         return False
     return data[:4] == b"LIST" or struct.unpack_from(form, data, 4)[0] <= room

@@ -11,12 +11,14 @@ import soundfile
 from numpy.typing import NDArray
 
 from .._base.checks import Floats
-from .decoders import Encoding
+from .formats import Encoding
 from .replacing import drafting
 
 # The formats that each suffix stands for. The first is used unless the source has another of them.
 FORMATS = {
     ".wav": ("WAV", "WAVEX", "RF64", "NIST"),
+    ".bwf": ("WAV", "WAVEX", "RF64"),
+    ".wave": ("WAV", "WAVEX", "RF64"),
     ".flac": ("FLAC",),
     ".ogg": ("OGG",),
     ".oga": ("OGG",),
@@ -31,9 +33,9 @@ FORMATS = {
     ".sph": ("NIST",),
     ".w64": ("W64",),
 }
-# These formats state sizes in 32 bits; some room is left for the header.
+# These formats state sizes in 32 bits; some room is left for the header and the tags.
 _SMALL_FORMATS = ("WAV", "WAVEX", "AIFF", "AU")
-_SMALL_BYTES = 2**32 - 2**24
+_SMALL_BYTES = 2**32 - 2**25
 
 _BITS = {"PCM_S8": 8, "PCM_U8": 8, "PCM_24": 24, "PCM_32": 32}  # other whole-number codings take 16
 _FLOATS = ("FLOAT", "DOUBLE")
@@ -49,6 +51,14 @@ _SUBTYPES = {
     "ULAW": ("ULAW",),
     "ALAW": ("ALAW",),
 }
+# Vorbis and Opus have the centre second and the low frequencies last, and libsndfile does not move them.
+_OGG_ORDERS = {
+    3: [0, 2, 1],
+    5: [0, 2, 1, 3, 4],
+    6: [0, 2, 1, 4, 5, 3],
+    7: [0, 2, 1, 5, 6, 4, 3],
+    8: [0, 2, 1, 6, 7, 4, 5, 3],
+}
 _BLOCK_FRAMES = 2**13  # libvorbis keeps a whole write on the stack
 
 
@@ -58,23 +68,32 @@ def check_suffix(path: Path) -> None:
         raise ValueError(f"{path}: the name of an audio file to write must end in one of {', '.join(FORMATS)}")
 
 
-def encode(path: Path, blocks: Iterable[Floats], channels: int, source: Encoding) -> int:
-    """Write the blocks to `path`, which is replaced only once they are all written.
+def encode(path: Path, blocks: Iterable[Floats], channels: int, encoding: Encoding) -> int:
+    """Write the blocks, with no tags.
+
+    Args:
+        path: A draft, or a pipe.
+        blocks: With their channels in the order of WAV.
+        channels: Of each block.
+        encoding: As `encoding_for` gives it.
 
     Returns:
         How many samples were beyond full scale, and were clipped.
     """
-    encoding, clipped = _encoding_for(path.suffix.lower(), source), 0
-    with drafting(path) as draft, _Writer(draft, channels, encoding) as writer:
+    order, clipped = _OGG_ORDERS.get(channels) if encoding.format == "OGG" else None, 0
+    with _Writer(path, channels, encoding) as writer:
         for block in blocks:
-            samples, beyond = _quantised(block, encoding.subtype)
+            samples, beyond = _quantised(block if order is None else block[:, order], encoding.subtype)
             clipped += beyond
             writer.write(samples)
     return clipped
 
 
-def _encoding_for(suffix: str, source: Encoding) -> Encoding:
+def encoding_for(suffix: str, source: Encoding, has_speakers: bool) -> Encoding:
+    """The nearest to `source` that a file with this suffix can have. Only WAV's extensible form names speakers."""
     container = source.format if source.format in FORMATS[suffix] else FORMATS[suffix][0]
+    if container == "WAV" and has_speakers:
+        container = "WAVEX"
     if container == "OGG":
         subtype = "OPUS" if suffix == ".opus" or source.subtype == "OPUS" else "VORBIS"
     elif container == "MP3":
@@ -82,10 +101,12 @@ def _encoding_for(suffix: str, source: Encoding) -> Encoding:
     else:
         choices = (*_SUBTYPES.get(source.subtype, ()), "PCM_16")
         subtype = next(name for name in choices if soundfile.check_format(container, name))
+    if (container, subtype) == ("AIFF", "PCM_U8"):  # which would be a kind of AIFC that Praat does not know
+        subtype = "PCM_S8"
     same = (container, subtype) == (source.format, source.subtype)
     # libsndfile reads some byte orders that it does not write, such as big-endian WAVEX.
     endian = source.endian if same and soundfile.check_format(container, subtype, source.endian) else "FILE"
-    return Encoding(source.rate, subtype, container, endian, source.tags)
+    return Encoding(source.rate, subtype, container, endian)
 
 
 def _quantised(block: Floats, subtype: str) -> tuple[NDArray[Any], int]:
@@ -129,17 +150,13 @@ class _Writer:
     def _open(self, path: Path, container: str | None, endian: str) -> soundfile.SoundFile:
         rate, subtype = self._encoding.rate, self._encoding.subtype
         try:
-            sound = soundfile.SoundFile(os.fsencode(path), "w", rate, self._channels, subtype, endian, container)
+            return soundfile.SoundFile(os.fsencode(path), "w", rate, self._channels, subtype, endian, container)
         except soundfile.LibsndfileError:
             self._check_room()
             kind = subtype if container == "OGG" else container
             raise ValueError(
                 f"{kind} cannot hold {self._channels} channel(s) at {rate} Hz; write a .wav file instead"
             ) from None
-        for name, text in self._encoding.tags.items():
-            with suppress(soundfile.LibsndfileError):  # not every format has every tag
-                setattr(sound, name, text)
-        return sound
 
     def _grow(self, dtype: str) -> None:
         if not self._sound.format.startswith("WAV"):

@@ -18,14 +18,21 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def find_files(folder: Path, suffixes: tuple[str, ...], on_error: Callable[[OSError], None]) -> list[Path]:
-    """The files at any depth with one of these suffixes in either case, sorted and without hidden ones."""
-    found, visited = [], set()
-    for name, children, names in os.walk(folder, onerror=on_error, followlinks=True):
-        here = Path(name)
+def find_files(
+    folder: Path, suffixes: tuple[str, ...], on_error: Callable[[OSError], None], others: list[Path] | None = None
+) -> list[Path]:
+    """The files at any depth with one of these suffixes in either case, sorted and without hidden ones.
+
+    Those with other suffixes are added to `others`.
+    """
+    found, visited = list[Path](), set()
+    for top, children, names in os.walk(folder, onerror=on_error, followlinks=True):
+        here = Path(top)
         visited.add(real_path(here))
         children[:] = [name for name in children if not is_hidden(name) and real_path(here / name) not in visited]
-        found += [here / name for name in names if not is_hidden(name) and name.lower().endswith(suffixes)]
+        for name in names:
+            if not is_hidden(name) and (group := found if name.lower().endswith(suffixes) else others) is not None:
+                group.append(here / name)
     return sorted(found)
 
 

@@ -1,23 +1,26 @@
-"""Headers that promise less audio than their file holds.
+"""Headers that promise less audio than their file holds, or more.
 
-A recorder that crashes or writes to a pipe cannot go back and state the length. libsndfile copes with a length that is
-too great, but stops quietly at one that is too small.
+A recorder that crashes or writes to a pipe cannot go back and state the length. libsndfile stops quietly at a length
+that is too small, and at the end of a file that was cut off.
 """
 
 import io
 import itertools
+import math
 import os
+import re
 import struct
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
-from .chunks import may_follow_samples, walk
+from .chunks import TAGS, is_made_up, may_follow_samples, walk
+from .damage import Damage
 
 _FILE_STARTS = (b"RIFF", b"RIFX", b"RF64", b"FORM", b".snd", b"caff")
 _JOINED = "it is several audio files joined byte by byte; join them with an audio editor, or with sox"
 _MOST_PADDING = 4096  # zeros that fill a disk's last block
 _MOST_CHUNKS = 1000
-_OGG_FIRST_PAGE = b"OggS\0\2"
+_W64_DATA = b"data\xf3\xac\xd3\x11"  # its length counts its own name and field too
 
 
 @dataclass(frozen=True)
@@ -29,26 +32,45 @@ class _Length:
     origin: int
 
 
-def mended(file: BinaryIO) -> BinaryIO:
+def mended(file: BinaryIO, damage: Damage) -> BinaryIO:
     """The file itself or, if audio follows the end that its header states, a view of it with the true length.
 
     Raises:
-        ValueError: Other files follow the first, or there is more audio than the header can state.
+        ValueError: It is empty, other files follow the first, or there is more audio than the header can state.
     """
-    size = file.seek(0, os.SEEK_END)
-    head = _read(file, 0, 16)
-    if head.startswith(b"OggS"):
-        _refuse_chained_ogg(file, size)
-    length = _find_length(file, head)
-    whole = length is None or not _audio_follows(file, length, size)
-    file.seek(0)
-    if length is None or whole:
+    if not (size := file.seek(0, os.SEEK_END)):
+        raise ValueError("the file is empty")
+    head = _read(file, 0, 1024)
+    if head.startswith(b"riff") and (place := head.find(_W64_DATA)) > 0 and not place + 24 < _stated_size(head):
+        return io.BufferedReader(_Patched(file, place + 16, struct.pack("<Q", size - place)))
+    if (length := _find_length(file, head[:16])) is None:
+        if size < _stated_size(head):
+            damage.cut_off()
+        return file
+    (stated,) = struct.unpack(length.form, _read(file, length.place, struct.calcsize(length.form)))
+    if length.origin + stated > size and not is_made_up(stated):
+        damage.cut_off()
+    if not _audio_follows(file, length, stated, size):
         return file
     try:
         field = struct.pack(length.form, size - length.origin)
     except struct.error:
         raise ValueError("it holds more than the 4 GiB that its header can state; convert it to RF64 or FLAC") from None
     return io.BufferedReader(_Patched(file, length.place, field))
+
+
+def ends_with_tag(file: BinaryIO) -> bool:
+    """Whether a tag or padding ends the file."""
+    tail = _read(file, max(file.seek(0, os.SEEK_END) - 128, 0), 128)
+    return tail.startswith(TAGS) or tail[-32:].startswith(TAGS) or not any(tail)
+
+
+def _stated_size(head: bytes) -> int:
+    """Of a whole W64 or uncompressed SPHERE file; 0 for any other."""
+    if head.startswith(b"riff") and not is_made_up(size := int.from_bytes(head[16:24], "little")):
+        return size
+    fields = re.findall(rb"\n(?:sample_count|channel_count|sample_n_bytes) -i (\d{1,12})", head)
+    return 1024 + math.prod(map(int, fields)) if head.startswith(b"NIST") and b"embedded" not in head else 0
 
 
 def _read(file: BinaryIO, place: int, count: int) -> bytes:
@@ -77,8 +99,7 @@ def _find_chunk(file: BinaryIO, name: bytes, place: int, form: str, align: int =
     return None
 
 
-def _audio_follows(file: BinaryIO, length: _Length, size: int) -> bool:
-    (stated,) = struct.unpack(length.form, _read(file, length.place, struct.calcsize(length.form)))
+def _audio_follows(file: BinaryIO, length: _Length, stated: int, size: int) -> bool:
     end = length.origin + stated
     if size - end < 8:
         return False
@@ -91,14 +112,6 @@ def _audio_follows(file: BinaryIO, length: _Length, size: int) -> bool:
         if may_follow_samples(after, form, size - end):
             return False
     return size - end > _MOST_PADDING or any(rest)
-
-
-def _refuse_chained_ogg(file: BinaryIO, size: int) -> None:
-    """libsndfile reads only the first link. The first pages of streams that run side by side all come at the start."""
-    step = 2**20
-    for place in range(512, size, step):
-        if _OGG_FIRST_PAGE in _read(file, place, step + len(_OGG_FIRST_PAGE)):
-            raise ValueError(_JOINED)
 
 
 class _Patched(io.RawIOBase):

@@ -14,7 +14,8 @@ import numpy as np
 
 from .._base.checks import Floats, as_signal
 from .._base.errors import counted
-from .chunks import as_it_arrives, may_follow_samples, walk
+from .chunks import as_it_arrives, is_made_up, may_follow_samples, walk
+from .damage import Damage
 
 
 class Encoding(str, Enum):
@@ -56,8 +57,6 @@ _OTHER_MAGIC = (
     b"NIST",
     b"\x1aE\xdf\xa3",
 )
-# A program that cannot know the length states 0, or about 2 or 4 GiB.
-_MADE_UP_LENGTH = 0x7FF00000
 _LONGEST_FORMAT = 2**16
 
 
@@ -100,14 +99,15 @@ def open_pipe(stream: BinaryIO, name: str, bare: Layout) -> Pipe:
         raise ValueError(f"{name} is empty")
     if head[:4] in _OTHER_MAGIC or head[4:8] == b"ftyp":
         raise ValueError(f"{name} must be WAV or bare PCM; give audio in any other format as a file")
+    damage = Damage(name)
     if head[:4] not in _WAV_MAGIC:
-        return Pipe(bare, False, _frames(itertools.chain([head], as_it_arrives(stream)), bare))
-    sections = _wav_sections(stream, name)
+        return Pipe(bare, False, _frames(itertools.chain([head], as_it_arrives(stream)), bare, damage))
+    sections = _wav_sections(stream, name, damage)
     layout, first = next(sections)
-    return Pipe(layout, True, _frames(_wav_pieces(layout, first, sections), layout))
+    return Pipe(layout, True, _frames(_wav_pieces(layout, first, sections), layout, damage))
 
 
-def _wav_sections(stream: BinaryIO, name: str) -> Iterator[tuple[Layout, Iterator[bytes]]]:
+def _wav_sections(stream: BinaryIO, name: str, damage: Damage) -> Iterator[tuple[Layout, Iterator[bytes]]]:
     """The layout and the bytes of each run of samples, which the caller reads before it asks for the next."""
     layout, found, after_samples = None, False, False
     for chunk in walk(stream):
@@ -118,7 +118,10 @@ def _wav_sections(stream: BinaryIO, name: str) -> Iterator[tuple[Layout, Iterato
         after_samples = chunk.name == b"data"
         if after_samples and layout:
             found = True
-            yield layout, chunk.pieces() if 0 < chunk.length < _MADE_UP_LENGTH else as_it_arrives(stream)
+            stated = chunk.length and not is_made_up(chunk.length)
+            yield layout, chunk.pieces() if stated else as_it_arrives(stream)
+            if stated and chunk.left:
+                damage.cut_off()
         elif chunk.name == b"fmt " and 16 <= chunk.length <= _LONGEST_FORMAT:
             layout = _wav_layout(b"".join(chunk.pieces()), name)
         elif chunk.name in _WAV_MAGIC:  # the next file of `cat *.wav`, whose chunks follow its "WAVE"
@@ -147,15 +150,17 @@ def _wav_pieces(
         yield from pieces
 
 
-def _frames(pieces: Iterator[bytes], layout: Layout) -> Iterator[Floats]:
+def _frames(pieces: Iterator[bytes], layout: Layout, damage: Damage) -> Iterator[Floats]:
     """Every whole frame. A piece may end in the middle of a frame, or of a sample."""
     frame_bytes = layout.channels * _FORMATS[layout.encoding][2]
-    held = b""
+    held, length = b"", 0
     for piece in pieces:
         held += piece
         if whole := len(held) - len(held) % frame_bytes:
             yield _decode(held[:whole], layout.encoding).reshape(-1, layout.channels)
-            held = held[whole:]
+            held, length = held[whole:], length + whole // frame_bytes
+    if length:
+        damage.end(length / layout.rate)
 
 
 def _decode(data: bytes, encoding: Encoding) -> Floats:

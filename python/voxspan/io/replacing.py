@@ -8,13 +8,21 @@ from pathlib import Path
 from typing import TextIO
 
 from .. import _core
+from .._base.errors import OutputExistsError
 from .finding import identity, real_path
+from .formats import SUFFIXES
 
 _drafts: set[_core.Draft] = set()
 
 
-def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
-    """Refuse now an output that could not be written after a long run, or that is one of the inputs."""
+def check_writable(path: Path, inputs: Iterable[Path] = (), *, overwrite: bool | None = None) -> None:
+    """Refuse now an output that could not be written after a long run, or that would destroy a recording.
+
+    Args:
+        path: The output.
+        inputs: Files that it must not be.
+        overwrite: For a recording, whether it may replace another. Nothing else ever takes the place of one.
+    """
     folder = real_path(path).parent
     if path.is_dir() or not folder.is_dir():
         raise _system_error(errno.EISDIR if path.is_dir() else errno.ENOENT, path)
@@ -22,15 +30,30 @@ def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
         raise _system_error(errno.EACCES, path)
     if (own := identity(path)) and own in map(identity, inputs):
         raise ValueError(f"{path} is one of the inputs, and would be overwritten")
+    if overwrite is None:
+        check_not_a_recording(path)
+    elif not overwrite and holds_something(path):
+        raise OutputExistsError(path)
+
+
+def check_not_a_recording(path: Path) -> None:
+    """Refuse to put a table, a picture or a vocabulary in the place of an audio file."""
+    if real_path(path).suffix.lower() in SUFFIXES and holds_something(path):
+        raise FileExistsError(errno.EEXIST, "it is a recording, and is not replaced; choose another name", str(path))
+
+
+def holds_something(path: Path) -> bool:
+    """Whether writing here would lose anything. It would not in a pipe, a device or an empty file."""
+    return path.is_file() and path.stat().st_size > 0
 
 
 @contextmanager
-def drafting(path: Path) -> Iterator[Path]:
+def drafting(path: Path, *, overwrite: bool | None = None) -> Iterator[Path]:
     """An empty hidden file that takes the place of `path` if the block completes, and is deleted if not.
 
-    A device or a pipe must not be replaced, so it is given itself.
+    A device or a pipe must not be replaced, so it is given itself. `overwrite` is as for `check_writable`.
     """
-    check_writable(path)
+    check_writable(path, overwrite=overwrite)
     if _is_special(path):
         with _blaming(path, path):
             yield path
@@ -41,7 +64,7 @@ def drafting(path: Path) -> Iterator[Path]:
         with _blaming(path, draft.name()):
             draft.create()
             yield draft.name()
-            draft.commit()
+            draft.commit(overwrite is not False or (path.exists() and not holds_something(path)))
     finally:
         draft.discard()
         _drafts.discard(draft)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .._base.checks import Floats, as_count, as_path, as_threads
+from .._base.checks import Floats, as_index, as_path, as_threads
 from .._base.errors import naming
 from ..io.audio import read_blocks
 from .formants import FormantStream, FormantTrack
@@ -18,17 +18,18 @@ _SHARED_SECONDS, _MOST_SHARED_SAMPLES = 60, 2**21
 
 @dataclass(frozen=True, kw_only=True)
 class TrackOptions:
-    """The keywords of `track_file`: `channel` as in `load`, and the rest as in `formants`."""
+    """The keywords of `track_file`: `channel` and `track` as in `load`, and the rest as in `formants`."""
 
     channel: int | None = None
+    track: int | None = None
     count: int = 3
     time_step: float | None = None
     method: str = "pooled"
     init: str = "subspace"
 
     def __post_init__(self) -> None:
-        if self.channel is not None:
-            as_count(self.channel, "channel", least=0)
+        as_index(self.channel, "channel")
+        as_index(self.track, "track")
         self.stream(16000)  # a bad option is one error now, not one for each file
 
     def stream(self, sample_rate: int) -> FormantStream:
@@ -44,11 +45,11 @@ def track_file(path: str | os.PathLike[str], *, threads: int | None = None, **op
     Args:
         path: A file that `load` can read.
         threads: The most threads to use; by default one for each core.
-        **options: `channel`, `count`, `time_step`, `method` and `init`.
+        **options: `channel`, `track`, `count`, `time_step`, `method` and `init`.
 
     Raises:
         OSError: The file cannot be opened.
-        ValueError: It is not audio, is shorter than one frame, or has a rate below 8 kHz.
+        ValueError: It is not audio, is shorter than one frame, or has a rate below 4 kHz.
 
     Example:
         >>> from voxspan.demo import WORDS
@@ -71,7 +72,7 @@ def track_in_parts(
 ) -> float:
     """Give `take` each part of a file's track that has frames. Returns the duration in seconds."""
     stream, length, frames = None, 0, 0
-    blocks = read_blocks(path, options.channel)
+    blocks = read_blocks(path, options.channel, track=options.track)
     for block, rate in blocks if threads == 1 else _gathered(blocks):
         length += len(block)
         with naming(path):

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from .._base.checks import as_path
 from .._base.errors import NeedsKeywordError
 from ..io.finding import find_files, real_path
+from ..io.formats import SUFFIXES
 
 _TEXTGRID = ".textgrid"
 _LOSSLESS = (".wav", ".flac", ".aiff", ".aif")
@@ -52,7 +53,11 @@ class Recording:
 
 
 def find_recordings(
-    sources: Iterable[str | os.PathLike[str]], textgrid: str | os.PathLike[str] | None = None, *, pair: bool = True
+    sources: Iterable[str | os.PathLike[str]],
+    textgrid: str | os.PathLike[str] | None = None,
+    *,
+    pair: bool = True,
+    passed_over: list[Path] | None = None,
 ) -> tuple[list[Recording], list[Failure]]:
     """The recordings in some files and folders, each once, and what could not be used.
 
@@ -61,6 +66,7 @@ def find_recordings(
         textgrid: The TextGrid of the only recording, or a folder laid out as the source is. By default TextGrids are
             looked for beside the audio.
         pair: Whether to look for TextGrids at all.
+        passed_over: Gets the files in the folders that are neither recordings nor TextGrids.
 
     Raises:
         OSError: `textgrid` does not exist.
@@ -75,6 +81,8 @@ def find_recordings(
     if grids and not grids.is_dir() and (count := len(search.recordings)) > 1:
         raise ValueError(f"{grids} is one TextGrid, but there are {count} recordings; give a folder of them")
     recordings = search.finish()
+    if passed_over is not None:
+        passed_over += [path for path in search.others if path.suffix.lower() != _TEXTGRID]
     titles = Counter(recording.title for recording in recordings)
     return [r if titles[r.title] == 1 else dataclasses.replace(r, title=r.name) for r in recordings], search.failures
 
@@ -83,16 +91,15 @@ class _Search:
     def __init__(self) -> None:
         self.recordings: dict[Path, Recording] = {}
         self.failures: list[Failure] = []
+        self.others: list[Path] = []
         self._folders: dict[Path, dict[str, list[Path]]] = {}
         self._grids: dict[Path, Path] = {}
 
     def add(self, source: Path, grids: Path | None, pair: bool) -> None:
-        from ..io.decoders import SUFFIXES
-
         try:
             source.stat()
             if source.is_dir():
-                root, audio = source, find_files(source, SUFFIXES, self._fail_to_read)
+                root, audio = source, find_files(source, SUFFIXES, self._fail_to_read, self.others)
                 if not audio:
                     self._fail(source, "there are no audio files in this folder")
             elif source.suffix.lower() == _TEXTGRID:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from .. import _core
 from .._base.checks import Floats, Label, as_labels, as_signals, as_threads
-from .._base.estimator import Estimator, sorted_labels
+from .._base.estimator import Estimator, not_fitted, sorted_labels
 from .._base.sharing import ChangeLock
 from .frames import SubspaceStream
 from .trajectories import trajectory_options
@@ -91,8 +91,11 @@ class TrajectoryClassifier(Estimator):
 
     def _fitted(self) -> _Prototypes:
         if self._prototypes is None:
-            raise ValueError("this TrajectoryClassifier is not fitted; call fit first")
+            raise not_fitted("this TrajectoryClassifier is not fitted; call fit first")
         return self._prototypes
+
+    def _scores(self, signals: Iterable[ArrayLike], threads: int | None) -> Floats:
+        return -self.distances(signals, threads=threads)
 
     def _classes(self) -> list[Label]:
         return self._prototypes.classes if self._prototypes else []

@@ -3,12 +3,14 @@
 import os
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from .. import _core
 from .._base.checks import (
+    Floats,
     Label,
     as_count,
     as_label,
@@ -20,7 +22,7 @@ from .._base.checks import (
     as_signals,
     as_threads,
 )
-from .._base.estimator import Estimator, sorted_labels
+from .._base.estimator import Estimator, not_fitted, sorted_labels
 from .._base.sharing import ChangeLock
 from .advice import Advice, explain
 from .spotter import Match, Spotter
@@ -166,7 +168,7 @@ class Recognizer(Estimator):
         Raises:
             ValueError: No word is enrolled, or the signal is not 1-D, not finite, too short or too long.
         """
-        return Match(*self._model.recognize(as_signal(x, "x")))
+        return Match(*self._fitted().recognize(as_signal(x, "x")))
 
     def spotter(self, sample_rate: int | None = None) -> Spotter:
         """A listener for the words as they are enrolled now, in a stream at this rate or the recognizer's own.
@@ -175,7 +177,7 @@ class Recognizer(Estimator):
             ValueError: No word is enrolled, or the rate is out of range.
         """
         rate = self.sample_rate if sample_rate is None else as_rate(sample_rate, "sample_rate")
-        return Spotter(_core.Spotter(self._model, rate))
+        return Spotter(_core.Spotter(self._fitted(), rate))
 
     def predict(self, signals: Iterable[ArrayLike], *, threads: int | None = None) -> list[Label]:
         """The nearest word for each signal. It always names an enrolled word, even for silence or another word.
@@ -183,15 +185,18 @@ class Recognizer(Estimator):
         Raises:
             ValueError: Nothing is enrolled, or a signal is not 1-D, not finite, too short or too long.
         """
-        return self._model.predict(as_signals(signals), as_threads(threads))
+        return self._fitted().predict(as_signals(signals), as_threads(threads))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the vocabulary, with the enrolled audio, to a .vox file. An old file stays whole until the new one is.
 
         Raises:
-            OSError: The file cannot be written.
+            OSError: The file cannot be written, or is a recording.
         """
-        self._model.save(as_path(path))
+        from ..io.replacing import check_not_a_recording
+
+        check_not_a_recording(Path(name := as_path(path)))
+        self._model.save(name)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Recognizer":
@@ -207,6 +212,14 @@ class Recognizer(Estimator):
         except ValueError as error:
             raise ValueError(f"{os.fspath(path)}: {error}") from None
         return recognizer
+
+    def _fitted(self) -> _core.Recognizer:
+        if not (model := self._model).has_words():
+            raise not_fitted("this Recognizer is not fitted: it has no examples of a word; call fit or add first")
+        return model
+
+    def _scores(self, signals: Iterable[ArrayLike], threads: int | None) -> Floats:
+        return self._fitted().scores(as_signals(signals), as_threads(threads))
 
     def _classes(self) -> list[Label]:
         return sorted_labels(self.words)

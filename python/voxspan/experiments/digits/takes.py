@@ -63,6 +63,7 @@ def load_takes(
     takes: int = TAKES,
     *,
     channel: int | None = None,
+    track: int | None = None,
     threads: int | None = None,
     progress: Progress = quietly,
 ) -> Takes:
@@ -71,7 +72,7 @@ def load_takes(
     Args:
         folder: Holds DIGIT_SPEAKER_TAKE.wav or SPEAKER/WORD/take.wav, or WORD/take.wav for one speaker.
         takes: The most of each word; at least 2.
-        channel: As for `voxspan.load`.
+        channel, track: As for `voxspan.load`.
         threads: The most threads to use.
         progress: Shows how far it has got.
 
@@ -86,7 +87,7 @@ def load_takes(
     if not recordings:
         raise failures[0].error
     groups, notes = group(root, [recording.audio for recording in recordings])
-    jobs = [partial(_read_word, paths, most, channel) for paths in groups.values()]
+    jobs = [partial(_read_word, paths, most, channel, track) for paths in groups.values()]
     by_speaker: dict[str, dict[str, list[Floats]]] = defaultdict(dict)
     for (speaker, word), read in zip(groups, results_of(jobs, "Reading", threads, progress), strict=True):
         failures += read.failures
@@ -119,7 +120,7 @@ class _Word(NamedTuple):
     notes: list[str]
 
 
-def _read_word(paths: list[Path], most: int, channel: int | None) -> _Word:
+def _read_word(paths: list[Path], most: int, channel: int | None, track: int | None) -> _Word:
     """A copy of a take is passed over, since it would be tested against itself."""
     kept: dict[Path, Floats] = {}
     failures, notes = [], []
@@ -127,7 +128,7 @@ def _read_word(paths: list[Path], most: int, channel: int | None) -> _Word:
         if len(kept) == most:
             break
         try:
-            x = _read_take(path, channel)
+            x = _read_take(path, channel, track)
         except (ValueError, OSError, ModuleNotFoundError) as error:
             failures.append(Failure(path, error))
             continue
@@ -139,9 +140,9 @@ def _read_word(paths: list[Path], most: int, channel: int | None) -> _Word:
     return _Word(list(kept.values()), failures, notes)
 
 
-def _read_take(path: Path, channel: int | None) -> Floats:
+def _read_take(path: Path, channel: int | None, track: int | None) -> Floats:
     blocks, seconds = [], 0.0
-    for block, rate in read_blocks(path, channel):
+    for block, rate in read_blocks(path, channel, track=track):
         blocks.append(block)
         seconds += len(block) / rate
         if seconds > MAX_SECONDS:

@@ -69,11 +69,12 @@ def analyse(
     seed: int,
     silence: float,
     channel: int | None,
+    audio_track: int | None,
     threads: int | None = 1,
     progress: Progress = quietly,
 ) -> tuple[Analysis, Excerpt]:
     """Fit a recording at 16 kHz, or at its own rate if that is lower: a model would spend itself on an empty band."""
-    x, rate = load(recording.audio, channel=channel)
+    x, rate = load(recording.audio, channel=channel, track=audio_track)
     if rate < LOWEST_RATE:
         raise ValueError(f"{recording}: its rate is {rate} Hz, but it needs at least {LOWEST_RATE} Hz")
     if len(x) * RATE < 3 * FRAME_LENGTH * rate:

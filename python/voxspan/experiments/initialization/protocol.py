@@ -74,6 +74,7 @@ def run(
     seed: int = 0,
     silence: float = 40.0,
     channel: int | None = None,
+    track: int | None = None,
     threads: int | None = None,
     progress: Progress = quietly,
 ) -> Results:
@@ -83,7 +84,7 @@ def run(
         sources: Audio files and folders of them; by default `PHRASE`.
         seed: Of the AR(1) start and the synthetic signals. The same seed gives the same results, for any `threads`.
         silence: A frame is left out if its energy is more than this many dB below the recording's loudest frame.
-        channel: As for `voxspan.load`.
+        channel, track: As for `voxspan.load`.
         threads: The most threads to use; by default, one for each core that the process may use.
         progress: Shows how far it has got.
 
@@ -94,7 +95,7 @@ def run(
     if not 0 < silence <= 200:
         raise ValueError(f"silence must be above 0 and at most 200 dB, not {silence:g}")
     recordings, failures = find_recordings(sources or [PHRASE], pair=False)
-    jobs = [partial(analyse, recording, seed, silence, channel) for recording in recordings]
+    jobs = [partial(analyse, recording, seed, silence, channel, track) for recording in recordings]
     analyses: list[Analysis] = []
     excerpt = None
     if len(jobs) == 1:  # the threads and the progress bar go to its frames

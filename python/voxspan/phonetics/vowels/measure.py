@@ -11,16 +11,15 @@ from numpy.typing import NDArray
 
 from ..._base.checks import Floats, as_path, as_threads
 from ..._base.errors import NeedsKeywordError, naming
+from ..clocks import Clock, clock_of
 from ..file_tracking import track_and_time
 from ..formants import FormantTrack
 from ..recordings import Recording, find_recordings
-from ..textgrid import TextGrid, read_textgrid
+from ..textgrid import read_textgrid
 from .options import VowelOptions
 from .table import Columns, VowelTable, formant_column
 from .tokens import MIXED, find_tokens
 
-# Aligners round a recording's length to their frames, and lossy formats pad it by up to this many seconds.
-_LENGTH_TOLERANCE = 0.05
 # With a coarse time step, a frame further than this many seconds from a point would speak for another sound.
 _REACH = 0.05
 
@@ -71,21 +70,23 @@ def measure_recording(recording: Recording, options: VowelOptions, threads: int 
         chosen = dataclasses.replace(options, channel=None if channel == MIXED else channel)
         track, duration = track_and_time(str(recording.audio), chosen, threads)
         rows = channels == channel
-        measured = _measure(track, duration, grid, tokens["start"][rows], tokens["end"][rows], options)
+        measured = _measure(
+            track,
+            duration,
+            clock_of(grid, recording.audio, duration),
+            tokens["start"][rows],
+            tokens["end"][rows],
+            options,
+        )
         for name, values in measured.items():
             columns.setdefault(name, np.empty(len(rows), values.dtype))[rows] = values
     return VowelTable(columns, tuple(options.points), options.count)
 
 
 def _measure(
-    track: FormantTrack, duration: float, grid: TextGrid, start: Floats, end: Floats, options: VowelOptions
+    track: FormantTrack, duration: float, clock: Clock, start: Floats, end: Floats, options: VowelOptions
 ) -> Columns:
-    # A part that Praat extracts with its times preserved keeps them in the TextGrid, while its audio starts at 0.
-    origin = min((0.0, grid.start), key=lambda time: abs(grid.end - time - duration))
-    mismatch = abs(grid.end - origin - duration) > _LENGTH_TOLERANCE
-    if not mismatch:
-        start, end = start - origin, end - origin
-
+    start, end = start - clock.origin, end - clock.origin
     times = start[:, None] + (end - start)[:, None] * np.array(options.points) / 100
     outside = (times < 0) | (times > duration + track.time_step)
     far = np.abs(track.times[np.rint(_position(track, times)).astype(int)] - times) > _REACH
@@ -102,7 +103,7 @@ def _measure(
     }
     status = np.select(list(causes.values()), list(causes), "silent").astype(object)
     return {
-        "length_mismatch": np.full(len(start), mismatch),
+        "length_mismatch": np.full(len(start), clock.mismatch),
         "status": status,
         "voiced": np.where(found.any(axis=(1, 2)), _voiced_share(track, start, end), np.nan),
         **{

@@ -14,7 +14,7 @@ from .table import Columns
 from .tiers import Speaker, find_carried, find_speakers, find_voices
 
 MIXED = -1
-"""The `channel` of tokens that are measured on the average of all channels."""
+"""The `channel` of tokens that are measured on the mix of all channels."""
 
 
 def find_tokens(grid: TextGrid, options: VowelOptions, unnamed: str) -> Columns:
