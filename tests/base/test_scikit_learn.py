@@ -1,5 +1,6 @@
 """The classifiers in scikit-learn's hands, against the same work done in plain loops."""
 
+import pickle
 import subprocess
 import sys
 
@@ -152,6 +153,9 @@ def test_weights_are_routed_to_the_score(model):
     with sklearn.config_context(enable_metadata_routing=True):
         found = cross_val_score(model, SIGNALS, labels, cv=folds, params={"sample_weight": weights})
     assert found == pytest.approx([weights[test] @ right[test] / weights[test].sum() for _, test in folds])
+    renamed = pickle.loads(pickle.dumps(clone(model.set_score_request(sample_weight="w"))))
+    with sklearn.config_context(enable_metadata_routing=True):
+        assert list(cross_val_score(renamed, SIGNALS, labels, cv=folds, params={"w": weights})) == list(found)
     with pytest.raises(ValueError, match="sample_weight must hold"):
         model.score(SIGNALS, WORDS, sample_weight=weights - 1)
 

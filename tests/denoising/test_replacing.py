@@ -23,6 +23,7 @@ def takes(vocabulary):
     for name, word in {"in/a.wav": "left", "in/b.wav": "stop", "in/c.wav": "back", "old/c.wav": "right"}.items():
         record(name, word)
     recording("c.m4a", "aac")
+    recording("take2", container="WAV")
     Path("link.wav").symlink_to("old/c.wav")
 
 
@@ -72,7 +73,7 @@ def test_a_recording_that_appears_during_the_run_is_kept():
     assert (Path("new.wav").read_text(), list(Path().glob(".*"))) == ("theirs", [])
 
 
-@pytest.mark.parametrize("target", ["in/b.wav", "link.wav"])
+@pytest.mark.parametrize("target", ["in/b.wav", "link.wav", "take2"])
 @pytest.mark.parametrize(
     "save",
     [

@@ -102,6 +102,23 @@ def test_the_command_names_what_a_format_cannot_hold(target, lacking):
     assert first == f"voxspan: warning: {target} could not be given these tags of in.flac: {lacking}"
 
 
+def test_a_tag_is_named_even_if_another_has_its_text():
+    write("in.flac", Track("flac", 16000, samples=X[None]), tags={"recordist": "Zoë", "artist": "Zoë"})
+    with pytest.warns(UserWarning, match=r"tags of in\.flac: 'recordist'$"):
+        copy("in.flac", "out.wav")
+
+
+@pytest.mark.parametrize("encoding", [1, 3])
+def test_id3_frames_that_cannot_be_translated_are_named(encoding):
+    soundfile.write("in.mp3", X, 16000)
+    tags = id3.ID3()
+    for frame in (id3.TPE1(encoding, ["Zoë", "Åke"]), id3.TXXX(encoding, "a", "b"), id3.GEOB(3, "a", "b", "c", b"d")):
+        tags.add(frame)
+    tags.save("in.mp3")
+    with pytest.warns(UserWarning, match=r"tags of in\.mp3: the further values of 'TPE1', 'GEOB'$"):
+        copy("in.mp3", "out.flac")
+
+
 def tones_by_speaker(name):
     """As FFmpeg places them."""
     with av.open(name) as file:

@@ -52,6 +52,18 @@ def test_spaced_microphones_give_the_words_of_one(rate):
         assert (both.label, both.confidence) == (word, pytest.approx(one.confidence, abs=0.005))
 
 
+def test_a_quieter_talker_to_the_side_is_not_combed():
+    ahead = np.arange(len(TALK)) // RATE % 2 == 0
+    a, b = TALK * ahead, 0.25 * OTHER * ~ahead
+    np.testing.assert_allclose(shares(loaded(a + b, a + later(b, 4)), a, b, later(b, 4)), [1, 1, 0], atol=0.02)
+
+
+def test_spaced_microphones_need_not_be_neighbouring_channels():
+    np.testing.assert_allclose(
+        shares(loaded(TALK, *[0 * TALK] * 6, later(TALK, 4)), TALK, later(TALK, 4)), [0.25, 0], atol=0.01
+    )
+
+
 def test_the_loudest_of_an_array_of_microphones_is_taken():
     channels = [gain * later(TALK, delay) for gain, delay in [(0.5, 9), (0.6, 4), (1, 0), (0.5, 13)]]
     np.testing.assert_allclose(shares(loaded(*channels), *channels), [0, 0, 1, 0], atol=0.01)

@@ -1,6 +1,7 @@
 """What players open, with their choice of track and on their clock."""
 
 import io
+import struct
 from pathlib import Path
 
 import av
@@ -15,6 +16,9 @@ from support.media import SECONDS, Track, noise, recording, time_of, write
 from support.signals import spoken
 
 pytestmark = pytest.mark.usefixtures("in_a_folder_of_its_own")
+
+APE = b"\4\0\0\0\0\0\0\0Title\0name" + b"APETAGEX" + struct.pack("<IIII8x", 2000, 50, 1, 0)
+LYRICS = b"LYRICSBEGININD0000210000021LYRICS200"
 
 
 def times(name, *moments, seed=0, **options):
@@ -33,6 +37,7 @@ def times(name, *moments, seed=0, **options):
         ("a.mka", "flac", 22050),
         ("a.oga", "flac", 8000),
         ("a.wv", "wavpack", 16000),
+        ("a.tta", "tta", 16000),
         ("a.ogg", None, 16000),
         ("a.mp3", None, 16000),
     ],
@@ -75,6 +80,11 @@ def test_what_players_open_is_read_whole(name, codec, rate):
     assert (first, last - first) == (pytest.approx(0.2, abs=0.05), pytest.approx(5.3, abs=0.002))
 
 
+def test_bare_g726_is_refused_by_cause():
+    with pytest.raises(ValueError, match="states neither its bit rate nor its bit order"):
+        vs.load(recording("a.g726", "g726", 8000, container="g726"))
+
+
 def test_amr_is_read():
     # Fifty frames of 12.2 kbit/s, each of which holds 20 ms. Any bits are some sound.
     frames = [b"\x3c" + np.random.default_rng(k).bytes(31) for k in range(50)]
@@ -89,6 +99,10 @@ def test_amr_is_read():
         ("a.mp3", "libmp3lame", lambda data: b"ID3\4\0\0\0\0\0\x20" + bytes(900) + data),
         ("a.mp3", "libmp3lame", lambda data: data + bytes(3000)),
         ("a.mp3", "libmp3lame", lambda data: data + b"TAG" + b"name".ljust(125, b"\0")),
+        ("a.mp3", "libmp3lame", lambda data: data + bytes(9000) + APE + LYRICS + b"TAG" + bytes(125)),
+        ("a.ac3", "ac3", lambda data: data + b"TAG" + bytes(125)),
+        ("a.wv", "wavpack", lambda data: data + b"TAG" + bytes(125)),
+        ("a.aiff", "pcm_s16be", lambda data: b"ID3\4\0\0\0\0\0\x20" + bytes(32) + data + b"TAG" + bytes(125)),
         ("a.flac", "flac", lambda data: data + b"TAG" + b"name".ljust(125, b"\0")),
         ("a.flac", "flac", lambda data: b"ID3\4\0\0\0\0\0\x20" + bytes(32) + data),
     ],
@@ -97,6 +111,10 @@ def test_amr_is_read():
         "short id3v2",
         "zeros after mp3",
         "id3v1 after mp3",
+        "all after mp3",
+        "ac3",
+        "wavpack",
+        "aiff",
         "id3v1 after flac",
         "id3v2 before flac",
     ],

@@ -77,6 +77,22 @@ def test_a_browsers_recording_that_states_no_length_shows_that_it_was_cut_off(mi
     assert 5.5 < load_with_warning(path)[2] <= SECONDS
 
 
+@pytest.mark.parametrize(("name", "codec"), [*STAMPED, ("a.wma", "wmav2"), ("a.mp3", "libmp3lame"), ("a.avi", "mp2")])
+def test_a_download_that_left_zeros_for_its_second_half(name, codec):
+    path = recording(name, codec)
+    data = path.read_bytes()
+    path.write_bytes(data[: len(data) // 2].ljust(len(data), b"\0"))
+    assert 1.7 < load_with_warning(path)[2] < 3.2
+
+
+def test_a_transport_stream_is_read_on_past_a_large_hole():
+    path = recording("a.mts", "ac3")
+    data, place = path.read_bytes(), 192 * 200
+    path.write_bytes(data[:place] + bytes(192 * 2000) + data[place + 192 * 100 :])
+    y, rate, _ = load_with_warning(path)
+    assert time_of(5.5, y, rate) == pytest.approx(5.5, abs=0.01)
+
+
 def test_a_lost_fragment_of_an_mp4_file_is_noticed():
     path = recording("a.m4a", "aac", movflags="empty_moov", frag_duration="1000000")
     *before, after = path.read_bytes().split(b"moof", 4)

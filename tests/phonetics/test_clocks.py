@@ -1,5 +1,6 @@
 """TextGrids of MP3 files, on Praat's clock or on a player's."""
 
+import av
 import numpy as np
 import parselmouth
 import pytest
@@ -18,7 +19,7 @@ LENGTH = 0.25  # F2 moves by about 3 % in 10 ms
 def recording(rate, **options):
     """A glide between pauses, and its F2 at the middle."""
     x = np.pad(vowel(120, [700, 1100, 2700, 3600], rate, LENGTH, [400, 2200, 2800, 3600]), rate // 2)
-    write("a.mp3", Track("libmp3lame", rate, samples=x[None]), options=options)
+    write("a.mp3", Track("libmp3lame", rate, samples=x[None]), tags={"title": "a"}, options=options)
     track = vs.formants(x, rate)
     return np.interp(0.5 + LENGTH / 2, track.times, track.frequencies[:, 1]), x
 
@@ -41,7 +42,9 @@ def assert_measured(f2, start):
 
 
 @pytest.mark.parametrize("rate", [16000, 22050, 44100, 48000])
-@pytest.mark.parametrize("options", [{}, {"write_xing": "0"}], ids=["length tag", "none"])
+@pytest.mark.parametrize(
+    "options", [{}, {"write_xing": "0"}, {"write_id3v1": "1"}], ids=["length tag", "none", "id3v1"]
+)
 @pytest.mark.parametrize("program", ["praat", "player"])
 def test_a_textgrids_length_tells_whose_clock_it_is_on(rate, options, program):
     f2, x = recording(rate, **options)
@@ -55,3 +58,17 @@ def test_a_length_that_fits_neither_clock_gets_a_warning():
     start = annotate(heard, x, 16000, len(heard) / 16000 - 0.03)
     with pytest.warns(UserWarning, match=r"a\.mp3: its TextGrid's length does not show .* Praat, .* \d\d ms later"):
         assert_measured(f2, start)
+
+
+def test_praats_times_in_a_part_of_a_longer_file_are_said_to_be_unsure():
+    recording(44100)
+    with av.open("a.mp3") as whole:
+        packets = [packet for packet in whole.demux() if packet.size][10:]
+        with av.open("part.mp3", "w") as part:
+            stream = part.add_stream_from_template(whole.streams.audio[0])
+            for packet in packets:
+                packet.stream = stream
+                part.mux(packet)
+    call(parselmouth.Sound("part.mp3"), "To TextGrid", "phones", "").save("part.TextGrid")
+    with pytest.warns(UserWarning, match="was cut from a longer MP3 file"):
+        vs.measure_vowels("part.mp3", vowels=[""])

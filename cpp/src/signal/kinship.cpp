@@ -12,11 +12,13 @@ namespace {
 /// The share of a running mean that each segment replaces.
 constexpr double slow_rate = 1.0 / 32, quick_rate = 1.0 / 3;
 /// A channel is compared with this many that follow it, so that the work grows only with their number.
-constexpr std::size_t neighbours = 3;
+constexpr std::size_t neighbours = 7;
 
 /// Channels become twins at this loss, which a copy at a fifth of the amplitude causes. They stay twins until their
 /// coherence, max |c| / sqrt(Ea Eb), shows that they hold different sounds.
 constexpr double twin_loss = 0.4, parting_coherence = 0.25;
+/// A moment's loss is enough if the channels are then as alike as this: a quieter talker stands to the side.
+constexpr double copy_likeness = 0.8;
 /// Nor are they twins while each has had a talker of its own within this many segments: a minute.
 constexpr std::size_t turn_memory = 1875;
 /// Bleed has at most this share of the other's energy, and at least this coherence away from c(0).
@@ -92,15 +94,20 @@ void Kinship::compare(Pair& pair, Correlation& correlation) const {
 
     const auto &lately = findings_.lately, &now = findings_.now;
     const double peak = greatest_magnitude(correlation.lately);
-    const double skew = std::abs(correlation.lately[reach + 1] - correlation.lately[reach - 1]) / 2;
-    const double loss = 2 * std::max(peak - correlation.lately[reach], skew) / (lately[a] + lately[b]);
+    const double peak_now = greatest_magnitude(correlation.now);
+    const auto loses = [](const auto& c, double most, double energies) {
+        return 2 * std::max(most - c[reach], std::abs(c[reach + 1] - c[reach - 1]) / 2) > twin_loss * energies;
+    };
+    const bool combed =
+        loses(correlation.lately, peak, lately[a] + lately[b]) ||
+        (loses(correlation.now, peak_now, now[a] + now[b]) && 2 * peak_now > copy_likeness * (now[a] + now[b]));
     const bool coherent = peak > parting_coherence * std::sqrt(lately[a]) * std::sqrt(lately[b]);
     correlation.a_near = findings_.is_near(a, b) ? turn_memory : correlation.a_near - (correlation.a_near > 0);
     correlation.b_near = findings_.is_near(b, a) ? turn_memory : correlation.b_near - (correlation.b_near > 0);
     const bool take_turns = correlation.a_near > 0 && correlation.b_near > 0;
-    pair.twins = !take_turns && (loss > twin_loss || (pair.twins && coherent));
+    pair.twins = !take_turns && (combed || (pair.twins && coherent));
 
-    const double late = greatest_magnitude(correlation.now) - std::max(correlation.now[reach], 0.0);
+    const double late = peak_now - std::max(correlation.now[reach], 0.0);
     pair.bleed = std::min(now[a], now[b]) < bleed_share * std::max(now[a], now[b]) &&
                  late > bleed_coherence * std::sqrt(now[a]) * std::sqrt(now[b]);
 }

@@ -31,6 +31,7 @@ def not_fitted(message: str) -> ValueError:
 class Estimator(ABC):
     """A classifier of signals. Its parameters are its constructor's arguments, which it has as attributes too."""
 
+    _weights_request: bool | str | None = True
     _estimator_type = "classifier"  # what scikit-learn read before it had __sklearn_tags__
 
     @abstractmethod
@@ -107,11 +108,16 @@ class Estimator(ABC):
         from sklearn.utils.metadata_routing import MetadataRequest  # only scikit-learn calls this
 
         request = MetadataRequest(owner=type(self).__name__)
-        request.score.add_request(param="sample_weight", alias=True)
+        request.score.add_request(param="sample_weight", alias=self._weights_request)
         return request
 
+    def set_score_request(self: _Self, *, sample_weight: bool | str | None = True) -> _Self:
+        """Say whether scikit-learn should route weights to `score`, or under which name. By default it does."""
+        self._weights_request = sample_weight
+        return self
+
     def __sklearn_clone__(self: _Self) -> _Self:
-        return type(self)(**self.get_params())
+        return type(self)(**self.get_params()).set_score_request(sample_weight=self._weights_request)
 
     def __sklearn_is_fitted__(self) -> bool:
         return bool(self._classes())

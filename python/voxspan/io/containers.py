@@ -1,5 +1,7 @@
 """Opening a file with FFmpeg, and choosing its track."""
 
+import functools
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
@@ -9,43 +11,48 @@ import av
 
 from .._base.errors import counted
 from .formats import SUFFIXES
-from .tag_blocks import id3_size
 
 # FFmpeg also knows playlists, which would make it open other files and addresses.
 _ALLOWED = (
-    "aac,ac3,aiff,amr,ape,asf,au,avi,caf,dss,eac3,flac,flv,g722,gsm,matroska,mov,mp3,mpeg,mpegts,mxf,nistsphere,ogg,"
-    "w64,wav,wv"
+    "aac,ac3,aiff,amr,ape,asf,au,avi,caf,dss,dts,eac3,flac,flv,g722,gsm,loas,matroska,mov,mp3,mpeg,mpegts,mxf,"
+    "nistsphere,ogg,rm,tta,w64,wav,wv"
 )
-_MOST_PADDING = 2**16
+_TRANSPORT_STREAM = re.compile(rb"(?s)(G.{187}){4}|(....G.{187}){4}")
 
 
 @contextmanager
-def open_container(file: BinaryIO, suffix: str = "", skip: int = 0) -> Iterator[Any]:
-    """The file after `skip` bytes. Only formats with no header, such as G.722, are told by their suffix.
+def open_container(file: BinaryIO, suffix: str = "") -> Iterator[Any]:
+    """The file from its start. Only formats with no header, such as G.722, are told by their suffix.
 
     Raises:
         ValueError: FFmpeg cannot read it.
     """
     file.seek(0)
+    # It would give up at a hole of more than 64 kB.
+    patience = {"resync_size": str(2**31 - 1)} if _TRANSPORT_STREAM.match(file.read(1024)) else {}
+    file.seek(0)
     name = f"audio{suffix.lower()}" if suffix.lower() in SUFFIXES else "audio"
-    source = SimpleNamespace(read=file.read, seek=file.seek, tell=file.tell, name=name)
-    options: dict[str, Any] = {"container_options": {"format_whitelist": _ALLOWED, "skip_initial_bytes": str(skip)}}
+    source = SimpleNamespace(read=file.read, seek=functools.partial(_seek, file), tell=file.tell, name=name)
+    options: dict[str, Any] = {"container_options": {"format_whitelist": _ALLOWED, **patience}}
     if int(av.__version__.partition(".")[0]) < 19:  # which would refuse a file whose tags are not UTF-8
         options["metadata_errors"] = "surrogateescape"
     try:
         with av.open(source, "r", **options) as container:
             yield container
     except av.FFmpegError as error:
+        if suffix.lower() == ".g726":
+            raise ValueError("bare G.726 states neither its bit rate nor its bit order; save it as WAV") from None
         file.seek(4)
         index = "; an MP4 file that was cut off before its index cannot be read" if file.read(4) == b"ftyp" else ""
         raise ValueError(f"it is not audio in a supported format, or it is damaged ({error.strerror}){index}") from None
 
 
-def padding_before_mp3(file: BinaryIO) -> int:
-    """Where its first frame starts if zeros lie before that, and else 0. FFmpeg would overlook its length tag there."""
-    start = file.seek(id3_size(file))
-    rest = (ahead := file.read(_MOST_PADDING)).lstrip(b"\0")
-    return start + len(ahead) - len(rest) if ahead.startswith(b"\0") and rest[:2] >= b"\xff\xe2" else 0
+def _seek(file: BinaryIO, offset: int, whence: int) -> int:
+    """A damaged index may point anywhere. FFmpeg goes on after a failure, but not after an exception."""
+    try:
+        return file.seek(offset, whence)
+    except (OSError, ValueError, OverflowError):
+        return -1
 
 
 def audio_track(container: Any, track: int | None) -> Any:

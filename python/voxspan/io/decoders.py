@@ -12,7 +12,8 @@ import soundfile
 from .._base.checks import Floats, as_path
 from .damage import Damage
 from .formats import BLOCK_SAMPLES, Encoding
-from .headers import ends_with_tag, mended
+from .headers import mended
+from .wrapping import unwrapped
 
 # libsndfile knows these, but misreads or refuses too many of them.
 _COMPRESSED_STARTS = (b"OggS", b"ID3", b"\xff")
@@ -20,6 +21,7 @@ _COMPRESSED_SUBTYPES = ("MPEG", "ALAC")
 # With these, it knows the number of frames from the size of the file.
 _PLAIN_SUBTYPES = ("PCM", "FLOAT", "DOUBLE", "ULAW", "ALAW")
 _UNSTATED_FRAMES = 2**40
+_PADDING = 128  # so many zeros after the last frame of FLAC are no frame
 
 
 def open_audio(source: str | os.PathLike[str] | BinaryIO) -> BinaryIO:
@@ -43,7 +45,7 @@ def decode(file: BinaryIO, name: str, track: int | None = None) -> Iterator[tupl
         track: Which of a container's audio tracks; by default the one that a player would play.
     """
     length, damage = 0, Damage(name)
-    for block, encoding in _decode_any(mended(file, damage), name, track, damage):
+    for block, encoding in _decode_any(mended(unwrapped(file), damage), name, track, damage):
         length += len(block)
         damage.reached(length / encoding.rate)
         yield block, encoding
@@ -109,7 +111,7 @@ def _read_plain(
     except soundfile.LibsndfileError:
         return given, False
     if sound.format == "FLAC":
-        read_to_the_end = not file.read(1) or ends_with_tag(file)
+        read_to_the_end = not any(file.read(_PADDING))
         return given, read_to_the_end and not given < sound.frames < _UNSTATED_FRAMES
     # A read that fails, or is interrupted inside a callback, looks to libsndfile like the end of the file.
     if given < sound.frames and sound.subtype.startswith(_PLAIN_SUBTYPES):

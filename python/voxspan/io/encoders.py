@@ -162,7 +162,7 @@ class _Writer:
         if not self._sound.format.startswith("WAV"):
             raise ValueError(f"{self._sound.format} cannot hold more than 4 GiB; write a .wav file instead")
         self._sound.close()
-        with drafting(self._path) as larger:
+        with drafting(self._path, overwrite=True) as larger:
             self._sound = self._open(larger, "RF64", "FILE")
             for block in soundfile.blocks(os.fsencode(self._path), _BLOCK_FRAMES, dtype=dtype):
                 self._sound.write(block)

@@ -4,17 +4,17 @@ A recorder that crashes or writes to a pipe cannot go back and state the length.
 that is too small, and at the end of a file that was cut off.
 """
 
-import io
 import itertools
 import math
 import os
 import re
 import struct
 from dataclasses import dataclass
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from .chunks import TAGS, is_made_up, may_follow_samples, walk
+from .chunks import is_made_up, may_follow_samples, walk
 from .damage import Damage
+from .views import view
 
 _FILE_STARTS = (b"RIFF", b"RIFX", b"RF64", b"FORM", b".snd", b"caff")
 _JOINED = "it is several audio files joined byte by byte; join them with an audio editor, or with sox"
@@ -42,7 +42,7 @@ def mended(file: BinaryIO, damage: Damage) -> BinaryIO:
         raise ValueError("the file is empty")
     head = _read(file, 0, 1024)
     if head.startswith(b"riff") and (place := head.find(_W64_DATA)) > 0 and not place + 24 < _stated_size(head):
-        return io.BufferedReader(_Patched(file, place + 16, struct.pack("<Q", size - place)))
+        return view(file, 0, size, (place + 16, struct.pack("<Q", size - place)))
     if (length := _find_length(file, head[:16])) is None:
         if size < _stated_size(head):
             damage.cut_off()
@@ -56,13 +56,7 @@ def mended(file: BinaryIO, damage: Damage) -> BinaryIO:
         field = struct.pack(length.form, size - length.origin)
     except struct.error:
         raise ValueError("it holds more than the 4 GiB that its header can state; convert it to RF64 or FLAC") from None
-    return io.BufferedReader(_Patched(file, length.place, field))
-
-
-def ends_with_tag(file: BinaryIO) -> bool:
-    """Whether a tag or padding ends the file."""
-    tail = _read(file, max(file.seek(0, os.SEEK_END) - 128, 0), 128)
-    return tail.startswith(TAGS) or tail[-32:].startswith(TAGS) or not any(tail)
+    return view(file, 0, size, (length.place, field))
 
 
 def _stated_size(head: bytes) -> int:
@@ -112,28 +106,3 @@ def _audio_follows(file: BinaryIO, length: _Length, stated: int, size: int) -> b
         if may_follow_samples(after, form, size - end):
             return False
     return size - end > _MOST_PADDING or any(rest)
-
-
-class _Patched(io.RawIOBase):
-    """A file that reads as if `field` stood at `place`."""
-
-    def __init__(self, file: BinaryIO, place: int, field: bytes) -> None:
-        self._file, self._place, self._field = file, place, field
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        return self._file.seek(offset, whence)
-
-    def readinto(self, buffer: Any) -> int:
-        start = self._file.tell()
-        data = bytearray(self._file.read(len(buffer)))
-        for place, byte in enumerate(self._field, self._place - start):
-            if 0 <= place < len(data):
-                data[place] = byte
-        buffer[: len(data)] = data
-        return len(data)

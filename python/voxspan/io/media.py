@@ -7,7 +7,7 @@ import av
 import numpy as np
 
 from .._base.checks import Floats
-from .containers import audio_track, is_cover, open_container, padding_before_mp3
+from .containers import audio_track, is_cover, open_container
 from .damage import Damage
 from .formats import BLOCK_SAMPLES, Encoding
 from .packets import decode_packets, with_pages_in_step
@@ -20,7 +20,7 @@ _OPUS_RATES = (8000, 12000, 16000, 24000, 48000)
 
 def decode_media(file: BinaryIO, suffix: str, track: int | None, damage: Damage) -> Iterator[tuple[Floats, Encoding]]:
     """Blocks (samples, channels) on the player's clock, with the rate and the channels of the track's first frame."""
-    with open_container(file, suffix, padding_before_mp3(file)) as container:
+    with open_container(file, suffix) as container:
         stream, converter = audio_track(container, track), None
         others = [
             s for s in (*container.streams.audio, *container.streams.video) if s is not stream and not is_cover(s)

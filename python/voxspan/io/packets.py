@@ -1,6 +1,7 @@
 """Decoding a track's packets, and noticing where some are lost. FFmpeg says most of that only in its log."""
 
 import bisect
+import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,12 +17,14 @@ from .framing import breaks_in
 _BARE = ("aac", "ac3", "eac3", "flac", "mp3")
 # In these a gap in time is as the recorder left it, unless bytes are lost there. In others there is no telling.
 _HONEST_GAPS = (*_BARE, "matroska", "mov", "ogg")
-# These state their length. FFmpeg guesses that of others, or finds it from their last packet.
-_STATED_LENGTHS = ("ape", "caf", "flac", "flv", "matroska", "mov", "wv")
+# These state their length, to within so many seconds. FFmpeg guesses that of others, or takes their last packet's time.
+_STATED_LENGTHS = {
+    **dict.fromkeys(("ape", "caf", "flac", "mov", "mp3", "tta", "wv"), 0.15),
+    **dict.fromkeys(("asf", "avi", "flv", "matroska", "mxf"), 1.0),
+}
 # Unless told, these decoders pass on frames that fail their checksum.
 _CHECKSUMMED = ("flac", "ac3", "eac3", "wavpack")
 _LEAST_TAG = 32  # fewer bytes after the last frame are the start of another
-_LENGTH_TOLERANCE = 0.15  # seconds
 # The bytes of a frame's header that fix its size, where the decoder would pass a frame that is cut short.
 _SIZE_FIELDS = {"mp3": slice(0, 3), "ac3": slice(4, 5), "eac3": slice(2, 4)}
 
@@ -108,7 +111,8 @@ class _Reach:
     def __init__(self, kind: str, file: BinaryIO) -> None:
         self._kind, self._size_field = kind, _SIZE_FIELDS.get(kind)
         self._byte: int | None = None
-        self._last_packets: dict[int, Any] = {}
+        self._last_packet: Any = None
+        self._times: dict[int, tuple[float, float]] = {}  # the start and the end of each stream's latest packet
         self._frame_sizes: dict[bytes, int] = {}
         here, self._size = file.tell(), file.seek(0, os.SEEK_END)
         self._breaks, self._cut_off = breaks_in(file, kind)
@@ -118,9 +122,7 @@ class _Reach:
         """Take the next packet, and say whether something unread lies before it."""
         if not packet.size:
             return False
-        latest = self._last_packets.get(packet.stream_index)
-        if packet.pts is not None and (latest is None or packet.pts >= latest.pts):  # pictures come out of order
-            self._last_packets[packet.stream_index] = packet
+        self._note_time(packet)
         if (place := packet.pos) is None:
             return False
         if self._kind not in _BARE:
@@ -136,12 +138,25 @@ class _Reach:
         """Whether the file shows that it once had more."""
         if self._cut_off or self._breaks or (self._byte and 0 < self._size - self._byte < _LEAST_TAG):
             return True
-        last = self._last_packets.get(stream.index)
+        last = self._last_packet
         if self._size_field and last and last.size < self._frame_sizes.get(bytes(last)[self._size_field], 0):
             return True
         # Only an MP3 file's length tag makes FFmpeg skip the encoder's delay.
-        if self._kind not in _STATED_LENGTHS and not (self._kind == "mp3" and stream.start_time):
+        if self._kind not in _STATED_LENGTHS or (self._kind == "mp3" and not stream.start_time):
             return False
-        ends = [(packet.pts + (packet.duration or 0)) * packet.time_base for packet in self._last_packets.values()]
-        stated = ((container.duration or 0) + min(container.start_time or 0, 0)) / av.time_base
-        return bool(ends) and bool(max(ends) < stated - _LENGTH_TOLERANCE)
+        if self._kind == "avi":  # its index may lose one stream and not the other
+            stated, ends = (stream.duration or 0) * stream.time_base, [self._times.get(stream.index, (0, 0))[1]]
+        else:
+            stated = ((container.duration or 0) + min(container.start_time or 0, 0)) / av.time_base
+            ends = [end for _, end in self._times.values()]
+        return bool(max(ends, default=stated) < stated - _STATED_LENGTHS[self._kind])
+
+    def _note_time(self, packet: Any) -> None:
+        """A packet that states no duration is taken to last as long as the one before."""
+        self._last_packet = packet
+        if packet.pts is None:
+            return
+        unit = packet.time_base.numerator / packet.time_base.denominator
+        start, before = packet.pts * unit, self._times.get(packet.stream_index, (-math.inf,))[0]
+        if start >= before:  # pictures come out of order
+            self._times[packet.stream_index] = start, start + ((packet.duration or 0) * unit or start - before)

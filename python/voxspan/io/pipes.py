@@ -16,6 +16,7 @@ from .._base.checks import Floats, as_signal
 from .._base.errors import counted
 from .chunks import as_it_arrives, is_made_up, may_follow_samples, walk
 from .damage import Damage
+from .formats import SIGNATURE
 
 
 class Encoding(str, Enum):
@@ -44,19 +45,6 @@ _FORMATS = {
 }
 
 _WAV_MAGIC = (b"RIFF", b"RF64")
-_OTHER_MAGIC = (
-    b"fLaC",
-    b"OggS",
-    b"ID3\3",
-    b"ID3\4",
-    b"FORM",
-    b".snd",
-    b"RIFX",
-    b"riff",
-    b"caff",
-    b"NIST",
-    b"\x1aE\xdf\xa3",
-)
 _LONGEST_FORMAT = 2**16
 
 
@@ -97,7 +85,7 @@ def open_pipe(stream: BinaryIO, name: str, bare: Layout) -> Pipe:
     head = stream.read(12)
     if not head:
         raise ValueError(f"{name} is empty")
-    if head[:4] in _OTHER_MAGIC or head[4:8] == b"ftyp":
+    if head[:4] not in _WAV_MAGIC and SIGNATURE.match(head):
         raise ValueError(f"{name} must be WAV or bare PCM; give audio in any other format as a file")
     damage = Damage(name)
     if head[:4] not in _WAV_MAGIC:

@@ -3,14 +3,14 @@
 import errno
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
 from .. import _core
 from .._base.errors import OutputExistsError
 from .finding import identity, real_path
-from .formats import SUFFIXES
+from .formats import SIGNATURE, SUFFIXES
 
 _drafts: set[_core.Draft] = set()
 
@@ -38,7 +38,7 @@ def check_writable(path: Path, inputs: Iterable[Path] = (), *, overwrite: bool |
 
 def check_not_a_recording(path: Path) -> None:
     """Refuse to put a table, a picture or a vocabulary in the place of an audio file."""
-    if real_path(path).suffix.lower() in SUFFIXES and holds_something(path):
+    if holds_something(path) and (real_path(path).suffix.lower() in SUFFIXES or _starts_as_audio(path)):
         raise FileExistsError(errno.EEXIST, "it is a recording, and is not replaced; choose another name", str(path))
 
 
@@ -92,6 +92,13 @@ def _blaming(path: Path, draft: Path) -> Iterator[None]:
         if error.filename in (None, str(draft)):
             error.filename = str(path)
         raise
+
+
+def _starts_as_audio(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        head = file.read(1024)
+        return bool(SIGNATURE.match(head)) and b"\0" in head and head[8:12] != b"WEBP"  # text has no zeros
+    return False
 
 
 def _is_special(path: Path) -> bool:

@@ -1,7 +1,7 @@
 """A file's tags as the bytes that hold them, so that they pass unchanged to another file of its family."""
 
-import itertools
 import os
+import re
 import shutil
 import struct
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from . import ogg
 from .chunks import may_follow_samples, walk
+from .wrapping import id3_size, seven_bit_number, trailer_size
 
 Block = tuple[bytes, bytes]  # a name and a body
 
@@ -53,15 +54,6 @@ def family_of(file: BinaryIO) -> str | None:
     return "mp3" if head.startswith((b"ID3", b"\xff")) else _FAMILIES.get(head)
 
 
-def id3_size(file: BinaryIO) -> int:
-    """The bytes of the ID3v2 tag that it starts with, if any."""
-    file.seek(0)
-    if len(head := file.read(10)) < 10 or not head.startswith(b"ID3"):
-        return 0
-    size = sum(byte << shift for byte, shift in zip(head[6:], itertools.count(21, -7), strict=False))
-    return size + (20 if head[5] & 0x10 else 10)
-
-
 def read_blocks(file: BinaryIO) -> list[Block]:
     """Its tags. A block of more than MOST_TAG_BYTES comes without its body."""
     family = family_of(file)
@@ -72,6 +64,16 @@ def read_blocks(file: BinaryIO) -> list[Block]:
     if family == "ogg":
         return [(b"comments", comments)] if (comments := ogg.read_comments(file)) else []
     return [block for block in _mp3_tags(file) if block[1]] if family == "mp3" else []
+
+
+def id3_frames(tag: bytes) -> Iterator[Block]:
+    """Those of an ID3v2.3 or 2.4 tag."""
+    place = 10
+    while re.fullmatch(rb"[A-Z0-9]{4}", name := tag[place : place + 4]):
+        field = tag[place + 4 : place + 8]
+        length = seven_bit_number(field) if tag[3] == 4 else int.from_bytes(field, "big")
+        yield name, tag[place + 10 : place + 10 + length]
+        place += 10 + length
 
 
 def write_with_blocks(file: BinaryIO, blocks: list[Block], out: BinaryIO) -> None:
@@ -156,15 +158,8 @@ def _flac_blocks(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
 
 
 def _mp3_tags(file: BinaryIO) -> Iterator[Block]:
-    """ID3v2 at the start; APE and ID3v1 at the end."""
     length = id3_size(file)
     file.seek(0)
     yield b"ID3", file.read(length)
-    file.seek(max((size := file.seek(0, os.SEEK_END)) - 160, 0))
-    tail = file.read()
-    length = 128 if tail[-128:].startswith(b"TAG") else 0
-    if (footer := tail[: len(tail) - length][-32:]).startswith(b"APETAGEX") and len(footer) == 32:
-        length += int.from_bytes(footer[12:16], "little") + (32 if footer[23] & 0x80 else 0)
-    if length < size:
-        file.seek(size - length)
-        yield b"trailer", file.read()
+    file.seek(-trailer_size(file), os.SEEK_END)
+    yield b"trailer", file.read()

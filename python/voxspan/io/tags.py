@@ -4,12 +4,14 @@ Within a family of formats the bytes of the tags are copied. For another, FFmpeg
 """
 
 import io
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from .replacing import drafting
-from .tag_blocks import Block, family_of, read_blocks, set_speaker_mask, write_with_blocks
+from .tag_blocks import Block, family_of, id3_frames, read_blocks, set_speaker_mask, write_with_blocks
 
 # FFmpeg's format, codec and options for an empty file that has tags of each family.
 _MODELS: dict[str | None, tuple[str, str, dict[str, str]]] = {
@@ -78,18 +80,37 @@ def carry_over(source: BinaryIO, track: int | None, speakers: list[str], copy: P
         wanted = _describe(source, track)
         kept = _translated(wanted.tags, target)
     if kept:
-        with copy.open("rb") as file, drafting(copy) as draft, draft.open("wb") as out:
+        with copy.open("rb") as file, drafting(copy, overwrite=True) as draft, draft.open("wb") as out:
             write_with_blocks(file, kept, out)
 
     names = [name for name, body in blocks if (name, body) not in kept and (not body or name not in _UNDERSTOOD)]
     lacking = [f"the '{name.decode('latin-1').strip()}' block" for name in dict.fromkeys(names)]
+    for name, body in blocks:
+        if name.strip().upper() == b"ID3" and (name, body) not in kept:
+            lacking += dict.fromkeys(_untranslated(body))
     with copy.open("rb") as file:
         return lacking if wanted is None else _lacking(wanted, _describe(file, None)) + lacking
 
 
+def _untranslated(tag: bytes) -> Iterator[str]:
+    """The parts of an ID3v2 tag that FFmpeg does not tell of."""
+    for name, body in id3_frames(tag):
+        if not name.startswith((b"T", b"COMM", b"USLT", b"APIC", b"CHAP", b"CTOC", b"PRIV")):
+            yield f"'{name.decode()}'"
+        elif name.startswith(b"T"):
+            text = body[1:].decode("utf-16-le" if body[:1] in (b"\1", b"\2") else "latin-1", "replace")
+            if text.rstrip("\0").count("\0") > (name == b"TXXX"):
+                yield f"the further values of '{name.decode()}'"
+
+
 def _lacking(wanted: _Described, found: _Described) -> list[str]:
     """A tag may have another name in another format, and side speakers may have become back ones."""
-    names = [f"'{name}'" for name, text in wanted.tags.items() if text not in found.tags.values()]
+    ours, theirs = ({(name.lower(), text) for name, text in each.tags.items()} for each in (wanted, found))
+    renamed, names = Counter(text for _, text in theirs - ours), []
+    for name, text in wanted.tags.items():
+        if (name.lower(), text) not in theirs:
+            renamed[text] -= 1
+            names += [f"'{name}'"] if renamed[text] < 0 else []
     old, new = ([name.replace("S", "B") for name in described.speakers] for described in (wanted, found))
     return [
         *names,

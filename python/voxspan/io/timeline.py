@@ -19,7 +19,7 @@ _LEAST_GAP = 0.015
 _LEAST_UNCONFIRMED_GAP = 0.1  # at the end, where too few frames follow
 _LEAST_STEP_BACK = 0.1  # the clock has started again, as where files were joined
 _LONGEST_LOST_START = 60.0  # a damaged file that starts later than this is a part of a longer one
-_LONGEST_BROADCAST_GAP = 10.0  # in MPEG streams, a longer step forward is that too
+_LONGEST_BROADCAST_GAP = 60.0  # in MPEG streams, a longer step forward is that too
 
 
 def place(
@@ -56,7 +56,9 @@ def place(
             else:
                 step = _agreed([lateness - usual for _, _, lateness in waiting])
                 usual += step
-                gap = 0.0 if broadcast and step > _LONGEST_BROADCAST_GAP else max(step, 0.0)
+                gap = max(step, 0.0)
+                if broadcast and gap > _LONGEST_BROADCAST_GAP:
+                    gap, decoded.follows_damage = 0.0, True
             if decoded.follows_damage or (gap and before and decoded.gap_is_damage):
                 damage.at(before + silent, max(gap, 0.0))
             if (silent := silent + gap) > MOST_SILENCE:

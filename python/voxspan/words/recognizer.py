@@ -51,13 +51,17 @@ class Recognizer(Estimator):
     """
 
     def __init__(self, sample_rate: int, *, sensitivity: float = 0.5) -> None:
-        self.__setstate__(_core.Recognizer(as_rate(sample_rate, "sample_rate")))
+        self._start_with(_core.Recognizer(as_rate(sample_rate, "sample_rate")))
         self.set_sensitivity(sensitivity)
 
-    def __getstate__(self) -> _core.Recognizer:
-        return self._model
+    def __getstate__(self) -> tuple[_core.Recognizer, Any]:
+        return self._model, self._weights_request
 
-    def __setstate__(self, model: _core.Recognizer) -> None:
+    def __setstate__(self, state: tuple[_core.Recognizer, Any]) -> None:
+        self._start_with(state[0])
+        self._weights_request = state[1]
+
+    def _start_with(self, model: _core.Recognizer) -> None:
         self._model = model  # never altered: a change replaces it, so readers need no lock
         self._changing = ChangeLock()
 
@@ -208,7 +212,7 @@ class Recognizer(Estimator):
         """
         recognizer = cls.__new__(cls)
         try:
-            recognizer.__setstate__(_core.Recognizer.load(as_path(path)))
+            recognizer._start_with(_core.Recognizer.load(as_path(path)))
         except ValueError as error:
             raise ValueError(f"{os.fspath(path)}: {error}") from None
         return recognizer
