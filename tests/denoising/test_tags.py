@@ -122,8 +122,8 @@ def test_id3_frames_that_cannot_be_translated_are_named(encoding):
 def tones_by_speaker(name):
     """As FFmpeg places them."""
     with av.open(name) as file:
-        frames = [part for frame in file.decode(audio=0) for part in av.AudioResampler("fltp").resample(frame)]
-    x = np.concatenate([frame.to_ndarray() for frame in frames], axis=1)
+        frames = [part for frame in file.decode(audio=0) for part in av.AudioResampler("flt").resample(frame)]
+    x = np.concatenate([frame.to_ndarray().reshape(frame.samples, -1) for frame in frames]).T
     pitches = np.abs(np.fft.rfft(x)).argmax(axis=1) * frames[0].sample_rate / x.shape[1]
     return {channel.name: round(pitch, -1) for channel, pitch in zip(frames[0].layout.channels, pitches, strict=True)}
 

@@ -2,13 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from .notices import collecting, warn
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_PATIENCE = 0.2  # seconds
 
 
 def in_order(
@@ -40,6 +42,8 @@ def in_order(
         outcome: Result | Exception
         for k, item in enumerate(items):
             running.extend(map(start, items[k + ahead : k + ahead + 1]))
+            while not running[0].done():  # a wait without end misses a Ctrl-C that comes just before it
+                wait([running[0]], _PATIENCE)
             try:
                 outcome, notices = running.popleft().result()
                 for notice in notices:

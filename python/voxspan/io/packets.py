@@ -2,7 +2,6 @@
 
 import bisect
 import math
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO
@@ -24,7 +23,6 @@ _STATED_LENGTHS = {
 }
 # Unless told, these decoders pass on frames that fail their checksum.
 _CHECKSUMMED = ("flac", "ac3", "eac3", "wavpack")
-_LEAST_TAG = 32  # fewer bytes after the last frame are the start of another
 # The bytes of a frame's header that fix its size, where the decoder would pass a frame that is cut short.
 _SIZE_FIELDS = {"mp3": slice(0, 3), "ac3": slice(4, 5), "eac3": slice(2, 4)}
 
@@ -63,6 +61,7 @@ def decode_packets(container: Any, stream: Any, file: BinaryIO, damage: Damage) 
             # Tags and padding may stand at the end, and where files were joined.
             lost |= not (bytes(packet).startswith(TAGS) or not any(bytes(packet)))
             continue
+        lost |= kind == "aac" and packet.size > 0 and not frames  # a false header, which hid true frames
         for frame in frames:
             yield Decoded(frame, lost, kind not in _HONEST_GAPS, packet.pos)
             lost = False
@@ -92,8 +91,8 @@ def _strict_decoder(stream: Any) -> Any:
         raise ValueError("its audio is in a coding that cannot be read")
     if decoder.name in _CHECKSUMMED:
         decoder.options = {"err_detect": "crccheck+explode"}
-    # PyAV 17 frees a custom order of channels each time that it is looked at. So look once, and put a plain one there.
-    if av.__version__.startswith("17.") and (count := decoder.channels):
+    # PyAV 17 and 18 free a custom order of channels each time that it is looked at. So look once, and replace it.
+    if av.__version__.startswith(("17.", "18.")) and (count := decoder.channels):
         decoder.layout = f"{count} channels"
     return decoder
 
@@ -114,7 +113,7 @@ class _Reach:
         self._last_packet: Any = None
         self._times: dict[int, tuple[float, float]] = {}  # the start and the end of each stream's latest packet
         self._frame_sizes: dict[bytes, int] = {}
-        here, self._size = file.tell(), file.seek(0, os.SEEK_END)
+        self._file, here = file, file.tell()
         self._breaks, self._cut_off = breaks_in(file, kind)
         file.seek(here)
 
@@ -136,7 +135,9 @@ class _Reach:
 
     def falls_short(self, container: Any, stream: Any) -> bool:
         """Whether the file shows that it once had more."""
-        if self._cut_off or self._breaks or (self._byte and 0 < self._size - self._byte < _LEAST_TAG):
+        if self._cut_off or self._breaks:
+            return True
+        if self._byte and self._file.seek(self._byte) and any(self._file.read(64)):  # more than padding is left
             return True
         last = self._last_packet
         if self._size_field and last and last.size < self._frame_sizes.get(bytes(last)[self._size_field], 0):

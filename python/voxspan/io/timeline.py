@@ -5,6 +5,7 @@ change in that counts only if the frames of the next half second agree.
 """
 
 import itertools
+import math
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
@@ -74,7 +75,7 @@ def _origin(first: Decoded, own_start: float | None, other_starts: list[float], 
     own = time if own_start is None else max(own_start, time)
     if first.follows_damage and time < _LONGEST_LOST_START:
         own = own_start if broadcast and own_start is not None else 0.0
-    return min([own, *other_starts])
+    return max(min([own, *other_starts]), -math.inf if broadcast else 0.0)  # what lies before 0 is that delay
 
 
 def _agreed(steps: list[float]) -> float:

@@ -23,7 +23,9 @@ def unwrapped(file: BinaryIO) -> BinaryIO:
         start = file.seek(id3_size(file))
         rest = (ahead := file.read(_MOST_PADDING)).lstrip(b"\0")
         # After zeros, FFmpeg would overlook an MP3 file's length tag.
-        skips = rest.startswith((*_CHUNKED, b"fLaC")) or (len(rest) < len(ahead) and rest[:2] >= b"\xff\xe2")
+        skips = rest.startswith((*_CHUNKED, b"fLaC")) or (
+            len(rest) < len(ahead) and (rest[:2] >= b"\xff\xe2" or rest[:3] == b"ID3")
+        )
         start = start + len(ahead) - len(rest) if skips else 0
     size = file.seek(0, os.SEEK_END)
     stop = max(size - trailer_size(file), start)
