@@ -24,10 +24,11 @@ def lines_of(*command: str | Path) -> list[str]:
 
 def check_spotting(programs: Path, vocabulary: Path, audio: Path, words: set[str | int]) -> None:
     """Both spotters print the events of `voxspan listen`, to the last digit."""
-    events = [json.loads(line) for line in lines_of(sys.executable, "-m", "voxspan", "listen", vocabulary, audio)]
-    assert_equal({event["word"] for event in events}, words)
-    expected = ["{start:.3f}\t{end:.3f}\t{confidence:.3f}\t{word}".format(**event) for event in events]
-    for program in ("spot", "spot_in_c"):
+    for program, options in {"spot": (), "spot_in_c": ("--channel", "0")}.items():
+        printed = lines_of(sys.executable, "-m", "voxspan", "listen", vocabulary, audio, *options)
+        events = [json.loads(line) for line in printed]
+        assert_equal({event["word"] for event in events}, words)
+        expected = ["{start:.3f}\t{end:.3f}\t{confidence:.3f}\t{word}".format(**event) for event in events]
         assert_equal(lines_of(programs / program, vocabulary, audio), expected)
 
 

@@ -58,7 +58,7 @@ TEST_CASE("bad rates, options and recordings are refused by the formant tracker"
     FormantOptions five, no_step;
     five.count = 5;
     no_step.time_step = NAN;
-    CHECK_REFUSED("sample_rate", FormantStream(7999));
+    CHECK_REFUSED("sample_rate", FormantStream(3999));
     CHECK_REFUSED("count", formants(x, 8000, five));
     CHECK_REFUSED("time_step", formants(x, 8000, no_step));
     CHECK_REFUSED("too short", formants(Signal(x).slice(0, 200), 8000));

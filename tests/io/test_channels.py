@@ -52,6 +52,12 @@ def test_spaced_microphones_give_the_words_of_one(rate):
         assert (both.label, both.confidence) == (word, pytest.approx(one.confidence, abs=0.005))
 
 
+def test_a_knock_on_one_microphone_is_not_a_second_talker():
+    x, knock = np.pad(TALK, (RATE, 0)), np.pad(0.5 * tone(seconds=0.01), (0, len(TALK) + RATE - 160))
+    y = loaded(x, 0.5 * later(x, 64) + knock)
+    np.testing.assert_allclose(y[RATE:], TALK, atol=1e-12)
+
+
 def test_a_quieter_talker_to_the_side_is_not_combed():
     ahead = np.arange(len(TALK)) // RATE % 2 == 0
     a, b = TALK * ahead, 0.25 * OTHER * ~ahead

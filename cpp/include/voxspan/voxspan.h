@@ -167,7 +167,7 @@ typedef struct voxspan_formant_track {
 
 VOXSPAN_API void voxspan_formant_track_free(voxspan_formant_track* track);
 
-/// Tracks the formants of any voice, in a recording of at least 30 ms at 8 kHz or more.
+/// Tracks the formants of any voice, in a recording of at least 30 ms at 4 kHz or more.
 VOXSPAN_API voxspan_status voxspan_formants(const float* samples, size_t count, size_t sample_rate,
                                             const voxspan_formant_options* options, voxspan_formant_track** track,
                                             voxspan_error* error);

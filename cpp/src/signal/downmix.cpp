@@ -110,7 +110,11 @@ private:
 
     /// Whether channel k should lead in place of an earlier one.
     bool displaces(std::size_t k, std::size_t earlier, const Kinship::Findings& here) const {
-        if (here.is_near(k, earlier) || here.is_near(earlier, k)) return here.is_near(k, earlier);
+        const auto has_talker = [&](std::size_t a, std::size_t b) {
+            const auto near = [=](const Kinship::Findings& found) { return found.is_near(a, b); };
+            return here.now[a] > here.now[b] && std::any_of(findings_.begin(), findings_.end(), near);
+        };
+        if (has_talker(k, earlier) || has_talker(earlier, k)) return has_talker(k, earlier);
         if (leads_[k]) return lead_advantage * lately(k) > lately(earlier);
         return lately(k) > (leads_[earlier] ? lead_advantage : first_advantage) * lately(earlier);
     }

@@ -54,17 +54,22 @@ private:
     static constexpr std::size_t reach = 96, lags = 2 * reach;
     static_assert(lags % kernels::Filtering::lag_block == 0);
 
+    /// For how many segments someone has been speaking close to a channel, and for how many more that counts.
+    struct Turn {
+        std::size_t run = 0, left = 0;
+        void note(bool near);
+    };
+
     struct Correlation {
         std::array<double, lags> lately{}, now{};
-        std::size_t a_near = 0,
-                    b_near = 0;  // segments for which it still counts that someone spoke close to that channel
+        Turn a, b;
     };
 
     void decimate(Signal frames, std::size_t channel);
     void compare(Pair& pair, Correlation& correlation) const;
 
     std::size_t channels_, decimation_;
-    std::vector<double> last_sums_;
+    std::vector<std::array<double, 2>> last_sums_;
     std::vector<std::array<double, lags + segment>> slopes_;  // of each channel: the segment, after what led up to it
     std::vector<std::array<float, lags + segment>> scaled_;   // the same, over their summed magnitudes
     std::vector<double> units_;
