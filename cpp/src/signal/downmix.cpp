@@ -15,7 +15,7 @@ constexpr std::size_t look_ahead = 32, trail = 3;
 
 /// Among twins, the first channel leads unless another is this much stronger, and a lead gives way to one that is this
 /// much stronger.
-constexpr double first_advantage = 1.5, lead_advantage = 4.0;
+constexpr double first_advantage = 1.5, lead_advantage = 2.5;
 
 }  // namespace
 
