@@ -48,6 +48,28 @@ def test_a_codecs_delay_and_padding_are_not_sound(name, codec, rate):
     assert times(name, 0.1, 5.5) == pytest.approx([0.1, 5.5], abs=0.002)
 
 
+def test_a_vorbis_file_with_its_header_twice_is_read():
+    def page(flags, granule, number, lacing, body):
+        data = struct.pack("<4sxBqIIIB", b"OggS", flags, granule, 7, number, 0, len(lacing)) + lacing + body
+        check = 0
+        for byte in data:
+            check ^= byte << 24
+            for _ in range(8):
+                check = check << 1 ^ (0x104C11DB7 if check >> 31 else 0)
+        return data[:22] + struct.pack("<I", check) + data[26:]
+
+    soundfile.write("a.ogg", noise(16000)[:40000], 16000)
+    rest, pages = Path("a.ogg").read_bytes(), []
+    while rest:
+        lacing = rest[27 : 27 + rest[26]]
+        end = 27 + len(lacing) + sum(lacing)
+        pages.append((rest[5], int.from_bytes(rest[6:14], "little"), lacing, rest[27 + len(lacing) : end]))
+        rest = rest[end:]
+    pages[2:2] = [(0, 0, pages[0][2] + pages[1][2], pages[0][3] + pages[1][3])]
+    Path("b.ogg").write_bytes(b"".join(page(*fields[:2], k, *fields[2:]) for k, fields in enumerate(pages)))
+    np.testing.assert_allclose(vs.load("b.ogg")[0], soundfile.read("a.ogg")[0], atol=1e-6)
+
+
 @pytest.mark.parametrize("length", [100, 3000, 20001])
 def test_a_short_vorbis_file_has_its_own_length(length):
     soundfile.write("a.ogg", noise(16000)[:length], 16000)

@@ -65,7 +65,10 @@ def _decode_any(file: BinaryIO, name: str, track: int | None, damage: Damage) ->
     from .media import decode_media  # FFmpeg loads only when it is needed
 
     file.seek(0)
-    end = ogg.length_of_one_page(file) if file.read(4) == b"OggS" else None
+    end = None
+    if file.read(4) == b"OggS":
+        file = ogg.with_one_header(file)
+        end = ogg.length_of_one_page(file)
     # It reads on past damage in a FLAC file, from where libsndfile gave up.
     first = 0
     for block, encoding in decode_media(file, Path(name).suffix, track, damage):

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import BinaryIO
 
+from .views import view
+
 _HEADER = struct.Struct("<4sxBqIIIB")
 _CONTINUED, _FIRST, _LAST = 1, 2, 4
 # By how a codec's first packet starts: what its comments stand between, and how many packets its header has.
@@ -44,6 +46,20 @@ def losses(file: BinaryIO) -> tuple[list[int], bool]:
             unfinished.clear()
         (unfinished.discard if page.flags & _LAST else unfinished.add)(page.serial)
     return places, bool(unfinished)
+
+
+def with_one_header(file: BinaryIO) -> BinaryIO:
+    """Some taggers put a new header before a Vorbis stream and leave the old one in it, which FFmpeg refuses."""
+    pages = _pages(file)
+    if (first := next(pages, None)) is None or not first[1].body.startswith(b"\x01vorbis"):
+        return file
+    for place, page in itertools.takewhile(lambda found: found[1].serial == first[1].serial, pages):
+        if page.body.startswith(first[1].body) and not page.flags & _FIRST:
+            header = bytes(replace(page, flags=_FIRST))[: _HEADER.size]
+            return view(file, place, file.seek(0, io.SEEK_END), (0, header))
+        if page.granule > 0:
+            break
+    return file
 
 
 def length_of_one_page(file: BinaryIO) -> int | None:
