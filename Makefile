@@ -9,7 +9,7 @@ INSTALL := $(BIN)/pip install --quiet --no-compile
 BYTECODE := $(BIN)/python -m compileall -qq -j0 -x '/tests/' .venv/lib python || true
 
 CPP_SOURCES := $(shell find cpp src bench tests -name '*.cpp' -o -name '*.hpp' -o -name '*.[ch]')
-BUILD_INPUTS := $(filter-out bench/% tests/% cpp/tests/% cpp/examples/% cpp/fuzz/%,$(CPP_SOURCES)) src/_lapack.pyx pyproject.toml CMakeLists.txt cpp/CMakeLists.txt src/CMakeLists.txt
+BUILD_INPUTS := $(filter-out bench/% tests/% cpp/tests/% cpp/examples/% cpp/fuzz/%,$(CPP_SOURCES)) $(wildcard cpp/src/*/fitted/*) src/_lapack.pyx pyproject.toml CMakeLists.txt cpp/CMakeLists.txt src/CMakeLists.txt
 
 .PHONY: demo test test-cpp bench docs lint format packaging clean
 

@@ -59,23 +59,37 @@ add_library(voxspan ${library_kind}
     src/words/beeps.cpp
     src/words/conditioning.cpp
     src/words/confidence.cpp
+    src/words/embedder.cpp
     src/words/endpoints.cpp
     src/words/features.cpp
     src/words/front_end.cpp
+    src/words/judge.cpp
+    src/words/listener.cpp
     src/words/matcher.cpp
     src/words/phrases.cpp
+    src/words/ranking.cpp
     src/words/recent_past.cpp
     src/words/recognizer.cpp
-    src/words/search.cpp
+    src/words/scanner.cpp
     src/words/spectrum_stream.cpp
     src/words/spotter.cpp
+    src/words/step_stream.cpp
     src/words/utterance.cpp
     src/words/vox_format.cpp
+    src/words/warper.cpp
 )
 add_library(voxspan::voxspan ALIAS voxspan)
 voxspan_configure(voxspan)
 target_compile_features(voxspan INTERFACE cxx_std_17)
 target_include_directories(voxspan PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE . src)
+
+# The network's weights are compiled in, as little-endian words.
+set(weights ${CMAKE_CURRENT_SOURCE_DIR}/src/words/fitted/embedding.bin)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${weights})
+file(READ ${weights} digits HEX)
+string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1,\n" literals ${digits})
+file(GENERATE OUTPUT generated/embedding_weights.inc CONTENT "${literals}")
+target_include_directories(voxspan PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # The kernels count on inlining and unrolling, and a parent's debug build should still keep up with a microphone.
 if(VOXSPAN_OPTIMIZE)
@@ -86,9 +100,9 @@ target_compile_options(voxspan PRIVATE ${optimization})
 find_package(Threads REQUIRED)
 target_link_libraries(voxspan PRIVATE Threads::Threads)
 
-# Only the extension runs the experiments. It takes its LAPACK table from SciPy, and has no use for the C interface.
+# Only the extension runs the experiments and the trials. It takes its LAPACK table from SciPy, and has no use for the C interface.
 if(VOXSPAN_PYTHON)
-    target_sources(voxspan PRIVATE src/experiments/sweep.cpp src/experiments/warping.cpp)
+    target_sources(voxspan PRIVATE src/experiments/sweep.cpp src/experiments/warping.cpp src/words/trials.cpp)
 else()
     target_sources(voxspan PRIVATE
         src/c/boundary.cpp
@@ -128,6 +142,7 @@ function(voxspan_add_kernels instruction_set vector_bytes)
     add_library(${target} OBJECT
         kernels/denoising/denoising.cpp
         kernels/linalg/product.cpp
+        kernels/network/network.cpp
         kernels/phonetics/resonances.cpp
         kernels/signal/filtering.cpp
         kernels/statespace/frames.cpp
@@ -135,6 +150,8 @@ function(voxspan_add_kernels instruction_set vector_bytes)
         kernels/subspace/subspace.cpp
         kernels/words/log_subspace.cpp
         kernels/words/matching.cpp
+        kernels/words/mel.cpp
+        kernels/words/warping.cpp
     )
     voxspan_configure(${target})
     target_include_directories(${target} PRIVATE . include)

@@ -12,6 +12,7 @@ pybind11_add_module(_core NO_EXTRAS
     signal.cpp
     statespace.cpp
     subspace.cpp
+    training.cpp
     words.cpp
 )
 voxspan_configure(_core)
@@ -19,7 +20,7 @@ voxspan_configure(_core)
 set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # Nothing here loops over samples, and optimising harder only lengthens the build.
 target_compile_options(_core PRIVATE -O1)
-target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/cpp/src)
+target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/cpp/src ${PROJECT_SOURCE_DIR}/cpp)
 target_link_libraries(_core PRIVATE voxspan::voxspan)
 
 add_custom_command(

@@ -135,6 +135,7 @@ void bind_phonetics(py::module_& module);
 void bind_signal(py::module_& module);
 void bind_statespace(py::module_& module);
 void bind_subspace(py::module_& module);
+void bind_training(py::module_& module);
 void bind_words(py::module_& module);
 
 }  // namespace voxspan::glue

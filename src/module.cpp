@@ -52,6 +52,7 @@ PYBIND11_MODULE(_core, module) {
     voxspan::glue::bind_signal(module);
     voxspan::glue::bind_statespace(module);
     voxspan::glue::bind_subspace(module);
+    voxspan::glue::bind_training(module);
     voxspan::glue::bind_words(module);
     reduce_as_protocol_2(module);
 }

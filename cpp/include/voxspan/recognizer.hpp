@@ -65,6 +65,7 @@ struct Advice {
 };
 
 struct Example;
+struct Word;
 class FrontEnd;
 
 /// Recognises a speaker's words by aligning log-subspace spectra with enrolled examples.
@@ -150,8 +151,9 @@ public:
 
 private:
     friend class Spotter;
+    friend struct WordTrials;
     void check_enrolled(const Label& label) const;
-    std::vector<const Example*> examples(bool with_counterexamples) const;
+    std::vector<Word> words(bool with_counterexamples) const;
 
     std::shared_ptr<const FrontEnd> front_end_;
     std::vector<std::shared_ptr<const Example>> examples_;

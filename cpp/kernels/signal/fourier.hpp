@@ -6,7 +6,7 @@
 namespace voxspan::kernels::VOXSPAN_ISA {
 
 /// A signal's even and odd samples are transformed together, as one complex signal of half the length.
-template <class Lanes>
+template <class Lanes, class Memory = Buffer<ComplexOf<Lanes>>>
 class Fourier {
 public:
     using Number = ComplexOf<Lanes>;
@@ -114,7 +114,7 @@ private:
 
     size_t half_;
     const Scalar<Lanes>* roots_;
-    Buffer<Number> memory_;
+    Memory memory_;
     Number* z_;
     Number* spare_;
 };

@@ -116,6 +116,13 @@ inline double sum_lanes(Doubles x) {
     return pairs[0][0] + pairs[0][1];
 }
 
+inline float sum_lanes(Floats x) {
+    using Four = float __attribute__((vector_size(16)));
+    Four sums{};
+    for (size_t k = 0; k < lane_count<Floats>; k += 4) sums += Four{x[k], x[k + 1], x[k + 2], x[k + 3]};
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
 template <class Lanes>
 Scalar<Lanes> min_lanes(Lanes x) {
     Scalar<Lanes> least = x[0];
@@ -183,6 +190,17 @@ public:
 private:
     static constexpr std::align_val_t alignment{64};
     T* entries_;
+};
+
+/// Stands in for a Buffer of up to `Size` entries where nothing may be allocated.
+template <class T, size_t Size>
+class StackBuffer {
+public:
+    explicit StackBuffer(size_t) {}
+    T* data() { return entries_; }
+
+private:
+    T entries_[Size];
 };
 
 /// A view of one square matrix in each lane, stored row after row.

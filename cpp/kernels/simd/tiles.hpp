@@ -28,9 +28,10 @@ VOXSPAN_INLINE inline void for_pieces(size_t first, size_t end, const Visit& vis
 template <size_t Rows, size_t Columns, bool Lower = false, class Start, class Left, class Right, class Finish>
 VOXSPAN_INLINE inline void tile(size_t inner, const Start& start, const Left& left, const Right& right,
                                 const Finish& finish) {
-    Doubles sums[Rows][Columns];
+    using Lanes = decltype(left(0, 0) * right(0, 0));
+    Lanes sums[Rows][Columns];
     VOXSPAN_UNROLL for (size_t i = 0; i < Rows; ++i) {
-        VOXSPAN_UNROLL for (size_t j = 0; j < Columns; ++j) sums[i][j] = Lower && j > i ? Doubles{} : start(i, j);
+        VOXSPAN_UNROLL for (size_t j = 0; j < Columns; ++j) sums[i][j] = Lower && j > i ? Lanes{} : start(i, j);
     }
     _Pragma("GCC unroll 2") for (size_t k = 0; k < inner; ++k) {
         VOXSPAN_UNROLL for (size_t i = 0; i < Rows; ++i) {

@@ -1,7 +1,7 @@
 #include "kernels/words/matching.hpp"
 
 #include "kernels/words/alignment.hpp"
-#include "kernels/words/embedding.hpp"
+#include "kernels/words/cepstra.hpp"
 
 namespace voxspan::kernels {
 

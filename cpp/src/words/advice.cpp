@@ -6,7 +6,7 @@
 
 #include "platform/parallel.hpp"
 #include "words/front_end.hpp"
-#include "words/search.hpp"
+#include "words/judge.hpp"
 
 namespace voxspan {
 namespace {
@@ -38,9 +38,24 @@ bool is_cut_off(const FrameTable& word, const Spectrum& noise) {
     return std::max(powers.front(), powers.back()) > loud_edge + 2 * power_of(noise);
 }
 
+const Example* nearest_take(const Passage& passage, Span<const Example* const> takes, Reach reach, const Execution& execution) {
+    Warper warper;
+    std::vector<float> costs;
+    for (const Example* take : takes) {
+        checkpoint(execution);
+        costs.push_back(warper.align(passage.steps, take->pattern, reach));
+    }
+    return takes[std::min_element(costs.begin(), costs.end()) - costs.begin()];
+}
+
 }  // namespace
 
 std::vector<Advice> Recognizer::advice_from(std::size_t first, const Execution& execution) const {
+    if (!has_words()) return {};
+    const std::vector<Word> known = words(false);
+    const auto word_of = [&](const Example& example) -> const Word& {
+        return *std::find_if(known.begin(), known.end(), [&](const Word& word) { return word.label() == example.take.label; });
+    };
     std::vector<std::vector<Advice>> found(examples_.size());
     parallel_for(examples_.size(), execution, [&](std::size_t k, const Execution& inner) {
         const Example& example = *examples_[k];
@@ -48,7 +63,8 @@ std::vector<Advice> Recognizer::advice_from(std::size_t first, const Execution& 
         const auto note = [&](Advice::Kind kind, std::optional<Label> other = {}) {
             found[k].push_back({kind, k, *example.take.label, std::move(other)});
         };
-        Utterance utterance = front_end_->analyse_example(example.take.samples(), inner);
+        const std::vector<double> x = example.take.samples();
+        const Utterance utterance = front_end_->analyse_example(x, inner);
         if (is_clipped(example.take, sample_rate())) note(Advice::Kind::clipped);
         if (is_steady(utterance)) {
             note(Advice::Kind::steady);
@@ -57,28 +73,31 @@ std::vector<Advice> Recognizer::advice_from(std::size_t first, const Execution& 
         }
         if (example.word.frames() < shortest_frames) note(Advice::Kind::too_short);
 
-        std::vector<const Example*> own, others;
-        for (const Example* other : examples(false)) {
-            if (other != &example) (other->take.label == example.take.label ? own : others).push_back(other);
+        Judge judge;
+        Word own;
+        for (const Example* other : word_of(example).takes) {
+            if (other != &example) own.takes.push_back(other);
         }
-        Search search;
-        search.spectra() = std::move(utterance.spectra);
-        const auto nearest = [&](const std::vector<const Example*>& among, std::optional<std::size_t> earliest_end) {
-            search.listen(utterance.noise, earliest_end);
-            search.rank(among, inner);
-            search.examine(search.contenders());
-            search.judge();
-            return search.candidates()[0];
-        };
         // Its best match alone decides, so that one bad take does not put the good ones in doubt.
-        if (!own.empty() && confidence(nearest(own, {}).fit, {}) < unlike) note(Advice::Kind::unlike);
+        if (!own.takes.empty()) {
+            const Word best{{nearest_take(utterance, own.takes, Reach::whole(), inner)}};
+            if (judge.examine(utterance, best, Reach::whole(), inner).confidence() < unlike) note(Advice::Kind::unlike);
+        }
+
+        std::vector<const Example*> others;
+        for (const Word& word : known) {
+            if (word.label() != example.take.label) others.insert(others.end(), word.takes.begin(), word.takes.end());
+        }
         if (others.empty()) return;
-        if (const Candidate rival = nearest(others, {}); rival.confidence > alike) {
-            note(Advice::Kind::alike, rival.example->take.label);
-        } else if (const Candidate part = nearest(others, 0);
-                   part.confidence > alike &&
-                   part.fit.last - part.fit.first + shortest_frames < example.word.frames()) {
-            note(Advice::Kind::contains, part.example->take.label);
+        const auto rival = [&](Reach reach) {
+            const Example* nearest = nearest_take(utterance, others, reach, inner);
+            return judge.examine(utterance, word_of(*nearest), reach, inner);
+        };
+        if (const Candidate whole = rival(Reach::whole()); whole.confidence() > alike) {
+            note(Advice::Kind::alike, whole.label());
+        } else if (const Candidate part = rival(Reach::ending_from(0));
+                   part.confidence() > alike && part.last - part.first + shortest_frames < example.word.frames()) {
+            note(Advice::Kind::contains, part.label());
         }
     });
 

@@ -37,15 +37,16 @@ bool is_tone(const float* x) {
 
 std::optional<ConditionedSignal> without_beeps(const ConditionedSignal& signal) {
     const std::vector<float>& x = signal.samples;
-    ConditionedSignal rest{{}, signal.amplitude, signal.start};
-    std::size_t next = 0;  // the first sample that is neither kept nor cut yet
+    std::vector<Extent> cuts;
     for (std::size_t first = 0; first + tone_window + 2 * longest_lag <= x.size(); first += tone_step) {
         if (!is_tone(&x[first + longest_lag])) continue;
-        if (first > next + tone_margin) rest.samples.insert(rest.samples.end(), &x[next], &x[first - tone_margin]);
-        next = std::min(first + tone_window + 2 * longest_lag + tone_margin, x.size());
+        if (cuts.empty() || first > cuts.back().stop + tone_margin) cuts.push_back({first - std::min(first, tone_margin), 0});
+        cuts.back().stop = first + tone_window + 2 * longest_lag + tone_margin;
     }
-    if (next == 0) return {};
-    rest.samples.insert(rest.samples.end(), x.begin() + next, x.end());
+    if (cuts.empty()) return {};
+    ConditionedSignal rest = signal;
+    cut_out(cuts, 1, rest.samples);
+    rest.cuts = std::move(cuts);
     if (rest.samples.size() < least_rest) return {};
     // Beside a tone that is meant as a word, there is only its echo and the room.
     std::vector<float> all = frame_energies(x), left = frame_energies(rest.samples);

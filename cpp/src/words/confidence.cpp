@@ -3,27 +3,76 @@
 #include <algorithm>
 #include <cmath>
 
-namespace voxspan {
+#include "signal/sums.hpp"
 
-// A logistic regression of enrolled words against the same speakers' other words and against read speech, fitted on
-// quiet and noisy streams together; docs/listening.md says on what. Noise raises the distances and lowers the clarity,
-// which is how one scale serves both; the clarity's weight is lowered from the fit, which was too wary in noise.
-// No term depends on the other words, so neither does the threshold.
-float confidence(const Fit& best, const std::optional<SecondOpinion>& second) {
-    // Beyond the ranges that were fitted, a longer or slower word, or a more erratic speaker, earns no more trust.
-    constexpr float longest = 100.0f, slowest = 0.4f, usual_spread = 1.3f, widest_spread = 2.0f;
-    float log_odds = 11.55f - 5.3f * best.distance - 4.4f * best.worst_distance - 8.8f * best.warping +
-                     4.35f * std::min(best.stretch, slowest) + 1.52f * best.clarity +
-                     1.2f * std::log(std::min(float(best.example_frames), longest));
-    if (second) {
-        log_odds +=
-            2.6f * (std::min(second->spread, widest_spread) - usual_spread) - 6.2f * (second->distance - best.distance);
-    }
+namespace voxspan {
+namespace {
+
+using E = const Evidence&;
+
+constexpr Clue all_clues[] = {
+    {"nearest distance", -1, [](E e) { return e.nearest.distance; }},
+    {"nearest worst sound", -1, [](E e) { return e.nearest.worst_sound; }},
+    {"nearest melody", -1, [](E e) { return e.nearest.melody; }},
+    {"distance", -1, [](E e) { return e.consensus.distance; }},
+    {"worst sound", -1, [](E e) { return e.consensus.worst_sound; }},
+    {"worst syllable", -1, [](E e) { return e.consensus.worst_syllable; }},
+    {"melody", -1, [](E e) { return e.consensus.melody; }},
+    {"key", 0, [](E e) { return e.nearest.key; }},
+    {"envelope", -1, [](E e) { return e.consensus.envelope; }},
+    {"stretch", 0, [](E e) { return e.consensus.stretch; }},
+    {"warping", -1, [](E e) { return e.consensus.warping; }},
+    {"certainty", 0, [](E e) { return e.consensus.certainty; }},
+    {"the takes' certainty", 0, [](E e) { return e.consensus.pattern_certainty; }},
+    {"spectral distance", -1, [](E e) { return e.fit.distance; }},
+    {"worst spectral distance", -1, [](E e) { return e.fit.worst_distance; }},
+    {"second spectral distance", -1, [](E e) { return e.second_distance; }},
+    {"spectral warping", -1, [](E e) { return e.fit.warping; }},
+    {"spectral stretch", 0, [](E e) { return e.fit.stretch; }},
+    {"clarity", 0, [](E e) { return e.fit.clarity; }},
+    {"advantage", 0, [](E e) { return e.fit.advantage; }},
+    {"spread", 0, [](E e) { return e.spread.distance; }},
+    {"spread of the worst sound", 0, [](E e) { return e.spread.worst_sound; }},
+    {"spread of the melody", 0, [](E e) { return e.spread.melody; }},
+    {"spread of the key", 0, [](E e) { return e.spread.key; }},
+    {"spread of the spectra", 0, [](E e) { return e.spread.spectra; }},
+    {"speech before", -1, [](E e) { return e.before; }},
+    {"speech after", -1, [](E e) { return e.after; }},
+    {"alone", 0, [](E e) { return float(e.agreeing == 1); }},
+    {"share of the consensus", 0, [](E e) { return 1 / float(e.agreeing); }},
+    {"log takes", -1, [](E e) { return std::log(float(e.takes)); }},
+    {"log length", 1, [](E e) { return std::log(float(e.steps)); }},
+};
+constexpr std::size_t clue_count = std::size(all_clues), unit_count = 16;
+
+/// tools/training/confidence.py fits these.
+constexpr struct {
+    float least[clue_count], most[clue_count];  // beyond the range that was fitted, a clue says no more
+    struct {
+        float weights[clue_count], bias, share;
+    } units[unit_count];
+    float direct[clue_count], bias;
+} fitted =
+#include "words/fitted/confidence.inc"
+    ;
+
+}  // namespace
+
+Span<const Clue> clues() { return {all_clues, clue_count}; }
+
+// direct'x + bias + the sum of share tanh(weights'x + bias) over the units. Shares are positive, and each weight has
+// the sign of its clue's sense, so a worse match can never be trusted more.
+float log_odds(const Evidence& evidence) {
+    float x[clue_count];
+    for (std::size_t k = 0; k < clue_count; ++k) x[k] = std::clamp(all_clues[k].of(evidence), fitted.least[k], fitted.most[k]);
+    const auto along = [&](const float* factors) { return sum_of(clue_count, [&](std::size_t k) { return factors[k] * x[k]; }); };
+    float odds = along(fitted.direct) + fitted.bias;
+    for (const auto& unit : fitted.units) odds += unit.share * std::tanh(along(unit.weights) + unit.bias);
+
     // A recording of one word that leaves a syllable over says a longer word, however well the rest fits.
-    log_odds = std::min(log_odds, 30.0f * (0.3f - best.leftover));
+    odds = std::min(odds, 30.0f * (0.3f - evidence.leftover));
     // An example that the noise buries is close to anything, silence too. It must beat the background itself.
-    log_odds = std::min(log_odds, 20.0f * (best.advantage - 0.25f));
-    return 1 / (1 + std::exp(-log_odds));
+    return std::min(odds, 20.0f * (evidence.fit.advantage + 0.5f));
 }
 
 }  // namespace voxspan

@@ -1,18 +1,21 @@
 #pragma once
 
-#include <optional>
-
-#include "words/matcher.hpp"
+#include "voxspan/span.hpp"
+#include "words/evidence.hpp"
 
 namespace voxspan {
 
-/// What a word's second example adds to the evidence.
-struct SecondOpinion {
-    float distance;  ///< from the query
-    float spread;    ///< from the best example, in the query's noise: how alike this speaker's takes are
+/// One number that the confidence is a function of.
+struct Clue {
+    const char* name;
+    int sense;  ///< 1 if more of it may only raise the confidence, -1 if it may only lower it, and 0 if either
+    float (*of)(const Evidence&);
 };
 
-/// From 0 to 1: that the query says the word whose best example fits it so.
-float confidence(const Fit& best, const std::optional<SecondOpinion>& second);
+Span<const Clue> clues();
+
+/// That the sound says the word, and not some word that was never enrolled. No clue depends on the other words, so
+/// neither does the threshold.
+float log_odds(const Evidence& evidence);
 
 }  // namespace voxspan

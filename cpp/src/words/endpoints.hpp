@@ -1,10 +1,15 @@
 #pragma once
 
-#include "words/utterance.hpp"
+#include "words/passage.hpp"
 
 namespace voxspan {
 
-/// The spectra of the word or phrase in an example, without the silence and stray clicks around it.
-FrameTable cut_out_word(const Utterance& example);
+/// Where the word or phrase lies in an example, without the silence, rumble and stray clicks around it.
+struct Endpoints {
+    std::size_t first_frame, stop_frame;
+    std::size_t first_step, stop_step;
+};
+
+Endpoints find_endpoints(const Passage& example);
 
 }  // namespace voxspan

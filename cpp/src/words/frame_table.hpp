@@ -33,11 +33,10 @@ public:
     Columns<const float> view() const { return {entries_.data() + margin, frames_, entries_.columns()}; }
     Columns<float> writable() { return {entries_.data() + margin, frames_, entries_.columns()}; }
 
-    /// A copy of the frames [first, stop).
-    FrameTable cut(std::size_t first, std::size_t stop) const {
-        FrameTable part(rows(), stop - first);
-        for (std::size_t r = 0; r < rows(); ++r) std::copy_n(&row(r)[first], stop - first, part.row(r).begin());
-        return part;
+    /// Becomes a copy of the frames [first, stop) of another table.
+    void assign(const FrameTable& source, std::size_t first, std::size_t stop) {
+        reshape(source.rows(), stop - first);
+        for (std::size_t r = 0; r < rows(); ++r) std::copy_n(&source.row(r)[first], stop - first, row(r).begin());
     }
 
     /// Becomes the mean of each two frames of `full`. An odd last frame stays as it is.

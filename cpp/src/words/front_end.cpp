@@ -4,6 +4,7 @@
 
 #include "signal/checks.hpp"
 #include "words/beeps.hpp"
+#include "words/embedder.hpp"
 #include "words/endpoints.hpp"
 
 namespace voxspan {
@@ -55,13 +56,17 @@ void FrontEnd::check(Signal x, Name name) const {
     check_signal(x, name, std::size_t(std::ceil(Recognizer::min_seconds * double(sample_rate_))));
 }
 
+void FrontEnd::embed(Utterance& utterance, const Execution& execution) const {
+    utterance.steps = voxspan::embed(condition_.widened(utterance.signal, execution), utterance.frames, execution);
+}
+
 Utterance FrontEnd::analyse_example(Signal x, const Execution& execution) const {
-    const ConditionedSignal whole = condition_(x, execution);
-    if (const std::optional<ConditionedSignal> rest = without_beeps(whole)) {
-        Utterance utterance = voxspan::analyse(*rest, execution);
-        if (!is_steady(utterance)) return utterance;
-    }
-    return voxspan::analyse(whole, execution);
+    ConditionedSignal whole = condition_(x, execution);
+    std::optional<Utterance> utterance;
+    if (std::optional<ConditionedSignal> rest = without_beeps(whole)) utterance = voxspan::analyse(std::move(*rest), execution);
+    if (!utterance || is_steady(*utterance)) utterance = voxspan::analyse(std::move(whole), execution);
+    embed(*utterance, execution);
+    return std::move(*utterance);
 }
 
 // The stored samples are what is analysed, so a loaded vocabulary behaves exactly as the saved one did.
@@ -69,7 +74,10 @@ std::shared_ptr<const Example> FrontEnd::prepare(Take take, Name name, const Exe
     const std::vector<double> x = take.samples();
     check_samples(x, name);
     const Utterance utterance = analyse_example(x, execution);
-    Example example{std::move(take), cut_out_word(utterance), {}, utterance.silent};
+    const Endpoints ends = find_endpoints(utterance);
+    Example example{std::move(take), {}, {}, {}, utterance.silent};
+    example.word.assign(utterance.spectra, ends.first_frame, ends.stop_frame);
+    example.pattern.assign(Span<const Step>(utterance.steps).slice(ends.first_step, ends.stop_step - ends.first_step));
     example.sketch.halve(example.word);
     return std::make_shared<const Example>(std::move(example));
 }

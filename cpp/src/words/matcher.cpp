@@ -26,8 +26,7 @@ void Matcher::listen(const Spectrum& noise, std::optional<std::size_t> earliest_
     embed(spectra, flat(1.0f), flat(faintest_detail), features_);
 
     // The further a frame stands above the background, the more it can be trusted.
-    frame_powers(spectra, powers_);
-    weights_ = powers_;
+    frame_powers(spectra, weights_);
     const float background_power = power_of(background_);
     for (float& weight : weights_) weight = std::sqrt((1 + std::log(1 + weight / background_power)) / 3);
     weights_.resize(weights_.size() + Matching::padding);
@@ -45,7 +44,6 @@ void Matcher::reserve(std::size_t query_frames, std::size_t example_frames) {
     features_.reshape(Matching::feature_rows, query_frames);
     example_features_.reshape(Matching::feature_rows, example_frames);
     weights_.reserve(query_frames + Matching::padding);
-    powers_.reserve(query_frames);
     distances_.reserve(query_frames);
     path_.reserve(query_frames);
     workspace(Matching::embed_rows, std::max(query_frames, example_frames));
@@ -79,18 +77,9 @@ float Matcher::align(const FrameTable& example, const Spectrum& gain, bool trace
     return found.cost;
 }
 
-// The summed amplitude above the background, with no frame counting for more than the speech's own level.
-float Matcher::speech_in(std::size_t first, std::size_t stop) const {
-    const float background = 4 * power_of(background_);
-    float sum = 0.0f;
-    for (const float power : Span<const float>(powers_).slice(first, stop - first))
-        sum += std::sqrt(std::clamp(power - background, 0.0f, 1.0f));
-    return sum;
-}
-
 Fit Matcher::describe_path(float cost) {
     constexpr std::size_t squares = Matching::feature_rows - 1;
-    constexpr std::size_t sound_length = 8, syllable_length = 35;  // in frames
+    constexpr std::size_t sound_length = 8;  // in frames
     distances_.assign(path_.size(), 0.0f);
     for (std::size_t k = 0; k < squares; ++k) {
         const Span<const float> q = features_.row(k), e = example_features_.row(k);
@@ -122,11 +111,6 @@ Fit Matcher::describe_path(float cost) {
     fit.distance /= loud_total;
     fit.advantage /= loud_total;
     fit.clarity /= total;
-    if (!earliest_end_) {
-        const float beside = speech_in(fit.first - std::min(fit.first, syllable_length), fit.first) +
-                             speech_in(fit.last + 1, fit.last + 1 + syllable_length);
-        fit.leftover = beside / (speech_in(fit.first, fit.last + 1) + 1);
-    }
     return fit;
 }
 

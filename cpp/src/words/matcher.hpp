@@ -20,7 +20,6 @@ struct Fit {
     float advantage;       ///< how much nearer the query is to the example than to the background
     float warping;         ///< the share of the alignment's steps that wait or skip
     float stretch;         ///< the log of the word's length over the example's
-    float leftover;        ///< the speech just before and after the word, as a share of that in it; 0 in a stream
 };
 
 /// Measures how well examples explain a query. It reuses its memory from one query to the next.
@@ -53,13 +52,12 @@ private:
     void embed(const FrameTable& source, const Spectrum& gain, const Spectrum& added, FrameTable& features);
     float align(const FrameTable& example, const Spectrum& gain, bool trace);
     Spectrum fit_gain(const FrameTable& example) const;
-    float speech_in(std::size_t first, std::size_t stop) const;
     Fit describe_path(float cost);
 
     Spectrum background_;  // the faintest detail and the query's noise
     std::optional<std::size_t> earliest_end_;
     FrameTable features_, example_features_;
-    std::vector<float> powers_, weights_, distances_, workspace_;
+    std::vector<float> weights_, distances_, workspace_;
     std::vector<Pair> path_;
 };
 

@@ -2,35 +2,37 @@
 
 #include <algorithm>
 
-#include "words/search.hpp"
+#include "words/passage.hpp"
+#include "words/warper.hpp"
 
 namespace voxspan {
+namespace {
 
-std::map<Label, std::size_t> find_phrases(const std::vector<const Example*>& examples) {
-    // In frames. A phrase that goes on for less than `least_rest` is over before the spotter has settled on the word.
-    constexpr std::size_t least_rest = 15, latest_start = 15;
-    constexpr float least_confidence = 0.5f;
+bool begins_with(const Pattern& phrase, const Pattern& word, Warper& warper) {
+    // In steps. A phrase that goes on for less than `least_rest` is over before the spotter has settled on the word.
+    constexpr std::size_t least_rest = 3, latest_start = 3;
+    constexpr float highest_cost = 0.3f;
+    if (word.size() + least_rest > phrase.size()) return false;
+    if (warper.align(phrase.steps(), word, Reach::ending_from(0)) > highest_cost) return false;
+    const Likeness found = warper.describe();
+    return found.first <= latest_start && found.last + least_rest < phrase.size();
+}
+
+}  // namespace
+
+std::map<Label, std::size_t> find_phrases(Span<const Word> words) {
     std::map<Label, std::size_t> longest;
-    Search search;
-    std::vector<const Example*> shorter;
-    for (const Example* phrase : examples) {
-        const std::size_t frames = phrase->word.frames();
-        shorter.clear();
-        for (const Example* word : examples) {
-            const bool other_word = word->take.label && word->take.label != phrase->take.label;
-            if (other_word && word->word.frames() + least_rest <= frames) shorter.push_back(word);
-        }
-        if (shorter.empty()) continue;
-        search.spectra() = phrase->word;
-        search.listen({}, 0);
-        search.rank(shorter, {});
-        search.examine(search.contenders());
-        search.judge();
-        for (const Candidate& found : search.candidates()) {
-            if (found.confidence < least_confidence || found.fit.first > latest_start) continue;
-            if (found.fit.last + least_rest > frames) continue;
-            std::size_t& known = longest[*found.example->take.label];
-            known = std::max(known, frames);
+    Warper warper;
+    for (const Word& word : words) {
+        if (!word.label()) continue;
+        for (const Word& other : words) {
+            if (&other == &word) continue;
+            for (const Example* phrase : other.takes) {
+                const auto begins_it = [&](const Example* take) { return begins_with(phrase->pattern, take->pattern, warper); };
+                if (std::none_of(word.takes.begin(), word.takes.end(), begins_it)) continue;
+                std::size_t& known = longest[*word.label()];
+                known = std::max(known, step_frames * phrase->pattern.size());
+            }
         }
     }
     return longest;

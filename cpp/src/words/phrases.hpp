@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <vector>
 
 #include "voxspan/recognizer.hpp"
 #include "words/example.hpp"
@@ -9,6 +8,6 @@
 namespace voxspan {
 
 /// For each word that a longer example of something else begins with: the frames of the longest such example.
-std::map<Label, std::size_t> find_phrases(const std::vector<const Example*>& examples);
+std::map<Label, std::size_t> find_phrases(Span<const Word> words);
 
 }  // namespace voxspan

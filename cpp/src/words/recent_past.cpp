@@ -47,12 +47,11 @@ Spectrum RecentPast::noise(double unit) {
     });
 }
 
-std::optional<Spectrum> RecentPast::window(std::size_t first, std::size_t speech_frames, FrameTable& spectra) {
-    const std::size_t speech_start = std::max(first, back(speech_frames));
+std::optional<Spectrum> RecentPast::window(std::size_t first, FrameTable& spectra) {
     double unit = 1e-290;
-    for (std::size_t t = speech_start; t < count_; ++t) unit = std::max(unit, power(t));
+    for (std::size_t t = first; t < count_; ++t) unit = std::max(unit, power(t));
     levels_.clear();
-    for (std::size_t t = speech_start; t < count_; ++t) levels_.push_back(float(power(t) / unit));
+    for (std::size_t t = first; t < count_; ++t) levels_.push_back(float(power(t) / unit));
 
     Spectrum background = noise(unit);
     const float loudest = loudest_power(levels_);

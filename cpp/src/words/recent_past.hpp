@@ -20,9 +20,9 @@ public:
     /// The number of frames since the stream began.
     std::size_t now() const { return count_; }
 
-    /// Copies the frames from `first` on into `spectra`, scaled so that the speech in the last `speech_frames` is at
+    /// Copies the frames from `first` on into `spectra`, scaled so that their speech is at
     /// level 1, and returns the noise on that scale. Returns nothing if those frames hold only noise.
-    std::optional<Spectrum> window(std::size_t first, std::size_t speech_frames, FrameTable& spectra);
+    std::optional<Spectrum> window(std::size_t first, FrameTable& spectra);
 
     void visit(Archive& archive);
 

@@ -6,7 +6,8 @@
 #include "platform/files.hpp"
 #include "platform/parallel.hpp"
 #include "words/front_end.hpp"
-#include "words/search.hpp"
+#include "words/judge.hpp"
+#include "words/ranking.hpp"
 
 namespace voxspan {
 namespace {
@@ -32,17 +33,9 @@ std::string describe(const Label& label) {
     return text ? join("the text label '", *text, "'") : join("the integer label ", std::get<std::int64_t>(label));
 }
 
-/// @param costs  as for Search::rank
-Label nearest_word(const FrontEnd& front_end, Span<const Example* const> examples, Signal x, Name name,
-                   const Execution& execution, Span<float> costs = {}) {
+Utterance analysed(const FrontEnd& front_end, Signal x, Name name, const Execution& execution) {
     front_end.check(x, name);
-    Utterance query = front_end.analyse(x, execution);
-    Search search;
-    search.spectra() = std::move(query.spectra);
-    search.listen(query.noise);
-    search.rank(examples, execution, costs);
-    if (search.contenders() > 1) search.examine(search.contenders());
-    return *search.candidates()[0].example->take.label;
+    return front_end.analyse(x, execution);
 }
 
 }  // namespace
@@ -57,15 +50,13 @@ std::vector<std::optional<Label>> Recognizer::labels() const {
     return result;
 }
 
-std::vector<const Example*> Recognizer::examples(bool with_counterexamples) const {
+std::vector<Word> Recognizer::words(bool with_counterexamples) const {
+    require(has_words(), "this Recognizer is not fitted: it has no examples of a word; call fit or add first");
     std::vector<const Example*> chosen;
-    bool any_word = false;
     for (const auto& example : examples_) {
-        any_word |= example->take.label.has_value();
         if (with_counterexamples || example->take.label) chosen.push_back(example.get());
     }
-    require(any_word, "this Recognizer is not fitted: it has no examples of a word; call fit or add first");
-    return chosen;
+    return by_word(chosen);
 }
 
 bool Recognizer::has_words() const {
@@ -126,53 +117,57 @@ void Recognizer::set_sensitivity(double value, const std::optional<Label>& label
 }
 
 std::vector<Label> Recognizer::predict(Span<const Signal> signals, const Execution& execution) const {
-    const std::vector<const Example*> words = examples(false);
+    const std::vector<Word> known = words(false);
     std::vector<Label> answers(signals.size());
     parallel_for(signals.size(), execution, [&](std::size_t k, const Execution& inner) {
-        answers[k] = nearest_word(*front_end_, words, signals[k], {"signals", k}, inner);
+        Utterance query = analysed(*front_end_, signals[k], {"signals", k}, inner);
+        Ranking ranking(query, known, inner);
+        if (!ranking.is_settled()) {
+            front_end_->embed(query, inner);
+            ranking.compare_steps(inner);
+            ranking.compare_closely();
+        }
+        answers[k] = *ranking.entries()[0].word->label();
     });
     return answers;
 }
 
 Matrix Recognizer::scores(Span<const Signal> signals, const Execution& execution) const {
-    const std::vector<const Example*> words = examples(false);
-    std::map<Label, std::size_t> columns;
-    for (const Example* example : words) columns[*example->take.label];
-    std::size_t count = 0;
-    for (auto& [label, column] : columns) column = count++;
-
-    Matrix found(signals.size(), count);
+    const std::vector<Word> known = words(false);
+    Matrix found(signals.size(), known.size());
     parallel_for(signals.size(), execution, [&](std::size_t k, const Execution& inner) {
-        std::vector<float> costs(words.size());
-        const Label winner = nearest_word(*front_end_, words, signals[k], {"signals", k}, inner, costs);
+        Utterance query = analysed(*front_end_, signals[k], {"signals", k}, inner);
+        front_end_->embed(query, inner);
+        Ranking ranking(query, known, inner);
+        ranking.compare_steps(inner);
         const Span<double> row = found.row(k);
-        std::fill(row.begin(), row.end(), -HUGE_VAL);
-        for (std::size_t e = 0; e < words.size(); ++e) {
-            double& score = row[columns.at(*words[e]->take.label)];
-            score = std::max<double>(score, -costs[e]);
-        }
-        // Where the closer look overturns the first, the two words change places.
-        std::swap(row[columns.at(winner)], *std::max_element(row.begin(), row.end()));
+        for (const Ranking::Entry& entry : ranking.entries()) row[entry.word - known.data()] = entry.score;
+        ranking.compare_closely();
+        // Where another look overturns the second, the two words change places.
+        std::swap(row[ranking.entries()[0].word - known.data()], *std::max_element(row.begin(), row.end()));
     });
     return found;
 }
 
 Match Recognizer::recognize(Signal x, const Execution& execution) const {
-    const std::vector<const Example*> all = examples(true);
-    front_end_->check(x, {"x"});
-    Utterance query = front_end_->analyse(x, execution);
-    const bool steady = is_steady(query);
-    Search search;
-    search.spectra() = std::move(query.spectra);
-    search.listen(query.noise);
-    search.rank(all, execution);
-    search.examine(Search::most_candidates);
-    if (!steady) search.judge();  // a hum keeps a confidence of 0, however well some vowel can be drawn out to fit it
+    const std::vector<Word> known = words(true);
+    Utterance query = analysed(*front_end_, x, {"x"}, execution);
+    front_end_->embed(query, execution);
+    Ranking ranking(query, known, execution);
+    ranking.compare_steps(execution);
+    ranking.compare_closely();
 
-    Match match = to_match(search.candidates(), sensitivities_);
-    const Fit& fit = search.candidates()[0].fit;
-    match.start = query.start + frame_start(query.frames[fit.first]);
-    match.end = query.start + frame_end(query.frames[fit.last]);
+    const bool steady = is_steady(query);  // a hum has a confidence of 0, however well a vowel can be drawn out to fit
+    Judge judge;
+    std::vector<Candidate> candidates;
+    std::vector<Guess> guesses;
+    for (const Ranking::Entry& entry : Span<const Ranking::Entry>(ranking.entries()).slice(0, most_candidates)) {
+        candidates.push_back(judge.examine(query, *entry.word, Reach::whole(), execution));
+        guesses.push_back({entry.word, steady ? 0.0 : candidates.back().confidence()});
+    }
+    Match match = to_match(guesses, sensitivities_);
+    match.start = query.signal.start + frame_start(query.frames[candidates[0].first]);
+    match.end = query.signal.start + frame_end(query.frames[candidates[0].last]);
     return match;
 }
 

@@ -16,8 +16,7 @@ constexpr std::size_t group_length = (SpectrumStream::group - 1) * analysis_hop 
 
 SpectrumStream::SpectrumStream(std::size_t sample_rate)
     : most_samples_(group * analysis_hop * sample_rate / analysis_rate),
-      fresh_resampler_(sample_rate, analysis_rate, analysis_filter),
-      resampler_(fresh_resampler_) {
+      intake_(sample_rate, analysis_rate, analysis_filter) {
     // Two of the longest blocks make every buffer as large as it will need to be.
     const std::vector<double> silence(2 * most_samples_);
     push(silence);
@@ -26,17 +25,12 @@ SpectrumStream::SpectrumStream(std::size_t sample_rate)
 }
 
 void SpectrumStream::push(Signal block) {
-    if (block.empty()) return;
-    // The resampler starts from silence, so an offset would begin the stream with a click.
-    const double offset = *(offset_ = offset_.value_or(block[0]));
-    block_.resize(block.size());
-    std::transform(block.begin(), block.end(), block_.begin(), [=](double sample) { return sample - offset; });
-    resampler_.push(block_, resampled_);
+    intake_.push(block, resampled_);
     condition();
 }
 
 void SpectrumStream::flush() {
-    resampler_.flush(resampled_);
+    intake_.flush(resampled_);
     condition();
     ended_ = true;
 }
@@ -77,16 +71,15 @@ Span<const SpectrumStream::Frame> SpectrumStream::next() {
 }
 
 void SpectrumStream::reset() {
-    resampler_ = fresh_resampler_;
+    intake_.reset();
     samples_.clear();
-    offset_.reset();
     last_input_ = last_output_ = 0.0;
     ended_ = false;
 }
 
 void SpectrumStream::visit(Archive& archive) {
-    archive(resampler_, samples_, offset_, last_input_, last_output_);
-    archive.expect(samples_.size() < group_length);
+    archive(intake_, samples_, last_input_, last_output_);
+    archive.expect(samples_.size() < 2 * group_length);
 }
 
 }  // namespace voxspan

@@ -2,12 +2,11 @@
 
 #include <array>
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "platform/archive.hpp"
-#include "voxspan/resample.hpp"
 #include "words/bands.hpp"
+#include "words/intake.hpp"
 
 namespace voxspan {
 
@@ -32,18 +31,17 @@ public:
 
     void reset();
 
-    /// Only once `next` has run dry, and not after `flush`.
+    /// Only with less than two groups waiting, and not after `flush`.
     void visit(Archive& archive);
 
 private:
     void condition();
 
     std::size_t most_samples_;
-    Resampler fresh_resampler_, resampler_;
-    std::vector<double> block_, resampled_;
+    Intake intake_;
+    std::vector<double> resampled_;
     std::vector<double> samples_;  // pre-emphasised, from the next frame's start on
     std::array<Frame, group> frames_;
-    std::optional<double> offset_;  // the stream's first sample
     double last_input_ = 0.0, last_output_ = 0.0;
     bool ended_ = false;
 };

@@ -70,22 +70,19 @@ void look_past_padding(const std::vector<float>& energies, float floor_energy, f
     }
 }
 
-void normalise_level(Utterance& utterance) {
+}  // namespace
+
+void normalise_level(Span<float> powers, FrameTable& spectra, Spectrum& noise) {
     constexpr float least_over_noise = 0.1f;
-    const float noise = power_of(utterance.noise);
-    std::vector<float> powers;
-    frame_powers(utterance.spectra, powers);
-    const float speech = loudest_power(powers) - noise;
-    const float scale = 1 / std::max(speech, least_over_noise * noise);
+    const float background = power_of(noise);
+    const float scale = 1 / std::max(loudest_power(powers) - background, least_over_noise * background);
     for (std::size_t b = 0; b < band_count; ++b) {
-        for (float& power : utterance.spectra.row(b)) power *= scale;
-        utterance.noise[b] *= scale;
+        for (float& power : spectra.row(b)) power *= scale;
+        noise[b] *= scale;
     }
 }
 
-}  // namespace
-
-Utterance analyse(const ConditionedSignal& signal, const Execution& execution) {
+Utterance analyse(ConditionedSignal signal, const Execution& execution) {
     constexpr float dead_air = 2e-6f;  // of the peak: dropouts and gating, which say nothing about the noise
     // A muted microphone gives a hiss below -60 dB of full scale, with nothing rising out of it.
     constexpr double muted_amplitude = 1e-3;
@@ -99,14 +96,15 @@ Utterance analyse(const ConditionedSignal& signal, const Execution& execution) {
     std::iota(columns.begin(), columns.end(), 0);
     const Spectrum quietest = typical_of(spectra_of(signal.samples, floor.frames, execution), columns);
     const std::vector<std::size_t> kept = frames_near_sound(energies, floor, peak);
-    Utterance utterance{signal.start, kept, spectra_of(signal.samples, kept, execution),
-                        noise_under(quietest, floor.pause_evidence),
-                        signal.amplitude < muted_amplitude && !rises(peak, floor.energy, Rise::over_hiss)};
+    const bool silent = signal.amplitude < muted_amplitude && !rises(peak, floor.energy, Rise::over_hiss);
+    Utterance utterance{{spectra_of(signal.samples, kept, execution), noise_under(quietest, floor.pause_evidence), {}}, std::move(signal), kept, silent};
 
     std::vector<float> kept_energies;
     for (const std::size_t t : kept) kept_energies.push_back(energies[t]);
     look_past_padding(kept_energies, floor.energy, peak, utterance);
-    normalise_level(utterance);
+    std::vector<float> powers;
+    frame_powers(utterance.spectra, powers);
+    normalise_level(powers, utterance.spectra, utterance.noise);
     return utterance;
 }
 

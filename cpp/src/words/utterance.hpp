@@ -2,22 +2,24 @@
 #pragma once
 
 #include "voxspan/execution.hpp"
-#include "words/bands.hpp"
 #include "words/conditioning.hpp"
-#include "words/frame_table.hpp"
+#include "words/passage.hpp"
 
 namespace voxspan {
 
 /// The frames of a recording that lie in or near some sound. All powers are shares of the speech's own level.
-struct Utterance {
-    double start;                     ///< of frame 0 in the recording, in seconds
-    std::vector<std::size_t> frames;  ///< the number of each frame that is kept
-    FrameTable spectra;               ///< (bands, frames); never empty
-    Spectrum noise;                   ///< the steady background
+struct Utterance : Passage {
+    ConditionedSignal signal;
+    std::vector<std::size_t> frames;  ///< the number in the signal of each frame that is kept
     bool silent;                      ///< the recording holds nothing but digital silence or a faint, even hiss
 };
 
-Utterance analyse(const ConditionedSignal& signal, const Execution& execution);
+/// It leaves the steps empty, since they cost more than all the rest and are not always needed.
+Utterance analyse(ConditionedSignal signal, const Execution& execution);
+
+/// Scales spectra and their noise so that the speech in some of their frames is at level 1.
+/// @param powers  of those frames; they are reordered
+void normalise_level(Span<float> powers, FrameTable& spectra, Spectrum& noise);
 
 /// Whether nothing rises out of the recording, as a word does even when it is trimmed or noisy.
 bool is_steady(const Utterance& utterance);

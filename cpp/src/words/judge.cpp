@@ -1,0 +1,174 @@
+#include "words/judge.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "platform/parallel.hpp"
+#include "signal/sums.hpp"
+#include "words/confidence.hpp"
+#include "words/utterance.hpp"
+
+namespace voxspan {
+namespace {
+
+constexpr std::size_t most_agreeing = 5;
+/// Takes that are further apart than this are different things to say under one label, and are not averaged.
+constexpr float same_words = 0.65f;
+/// Frames on each side of a word in which its spectra may yet find their own ends.
+constexpr std::size_t leeway = 6;
+
+/// The speech in some steps, in which breath and echo count for little.
+float speech_in(Span<const Step> steps) {
+    return sum_of(steps.size(), [&](std::size_t t) { return std::max(steps[t].loudness - 0.3f, 0.0f); });
+}
+
+float leftover(Span<const Step> steps, const Likeness& word) {
+    constexpr std::size_t syllable = 9;
+    const std::size_t before = std::min(word.first, syllable);
+    return (speech_in(steps.slice(word.first - before, before)) + speech_in(steps.slice(word.last + 1, syllable))) /
+           (speech_in(steps.slice(word.first, word.last + 1 - word.first)) + 0.25f);
+}
+
+bool is_sure(const Guess& guess, const Sensitivities& sensitivities) {
+    const std::optional<Label>& label = guess.word->label();
+    return label && guess.confidence > 1 - sensitivities.of(*label);
+}
+
+}  // namespace
+
+double Candidate::confidence() const { return 1 / (1 + std::exp(-double(log_odds))); }
+
+Candidate Judge::examine(const Passage& passage, const Word& word, Reach reach, const Execution& execution) {
+    rank_takes(passage.steps, word, reach, execution);
+    Candidate candidate{};
+    Evidence& evidence = candidate.evidence;
+    candidate.word = &word;
+    evidence.takes = takes_.size();
+    evidence.steps = takes_[0].example->pattern.size();
+    warper_.align(passage.steps, takes_[0].example->pattern, reach);
+    evidence.nearest = evidence.consensus = warper_.describe();
+
+    find_consensus(evidence);
+    if (evidence.agreeing > 1) {
+        warper_.align(passage.steps, consensus_, reach);
+        evidence.consensus = warper_.describe();
+    }
+    const Span<const Step> steps = passage.steps;
+    const std::size_t first = evidence.consensus.first, before = std::min<std::size_t>(first, 5);
+    evidence.before = speech_in(steps.slice(first - before, before));
+    evidence.after = speech_in(steps.slice(evidence.consensus.last + 1, 3));
+    if (reach.unexplained > 0) evidence.leftover = leftover(passage.steps, evidence.consensus);
+    candidate.first = step_frames * evidence.consensus.first;
+    candidate.last = std::min(step_frames * (evidence.consensus.last + 1), passage.spectra.frames()) - 1;
+    compare_spectra(passage, candidate);
+    candidate.log_odds = log_odds(evidence);
+    return candidate;
+}
+
+// A take that was enrolled twice is no second opinion.
+void Judge::rank_takes(Span<const Step> steps, const Word& word, Reach reach, const Execution& execution) {
+    takes_.clear();
+    for (const Example* example : word.takes) {
+checkpoint(execution);
+takes_.push_back({warper_.align(steps, example->pattern, reach), example});
+}
+    std::sort(takes_.begin(), takes_.end(), [](Take a, Take b) { return a.cost < b.cost; });
+    takes_.erase(std::unique(takes_.begin(), takes_.end(), [](Take a, Take b) { return a.cost == b.cost; }), takes_.end());
+}
+
+// Each step of the nearest take is averaged with the step of each other take that it meets.
+void Judge::find_consensus(Evidence& evidence) {
+    const Pattern& nearest = takes_[0].example->pattern;
+    mean_.assign(nearest.steps().begin(), nearest.steps().end());
+    Evidence::Spread& spread = evidence.spread;
+    std::size_t count = 1;
+    for (const Take& take : Span<const Take>(takes_).slice(1, most_agreeing - 1)) {
+        const Span<const Step> other = take.example->pattern.steps();
+        if (warper_.align(other, nearest, Reach::whole()) > same_words) continue;
+        const Likeness likeness = warper_.describe();
+        takes_[count++] = take;
+        const auto blend = [share = 1 / float(count)](float& mean, float value) { mean += share * (value - mean); };
+        std::size_t done = mean_.size();
+        for (const Warper::Cell& cell : warper_.path()) {
+            if (std::exchange(done, cell.pattern) == cell.pattern) continue;
+            Step& step = mean_[cell.pattern];
+            const Step& met = other[cell.query];
+            for (std::size_t k = 0; k < Step::dimensions; ++k) blend(step.direction[k], met.direction[k]);
+            for (const auto field : {&Step::certainty, &Step::pitch, &Step::voicing, &Step::loudness}) blend(step.*field, met.*field);
+        }
+        spread.distance += likeness.distance;
+        spread.worst_sound += likeness.worst_sound;
+        spread.melody += likeness.melody;
+        spread.key += likeness.key;
+    }
+    evidence.agreeing = count;
+    if (count == 1) return;
+    for (float* sum : {&spread.distance, &spread.worst_sound, &spread.melody, &spread.key}) *sum /= float(count - 1);
+    for (Step& step : mean_) {
+        const float length = std::sqrt(sum_of(Step::dimensions, [&](std::size_t k) { return square(step.direction[k]); }) + 1e-6f);
+        for (float& entry : step.direction) entry /= length;
+    }
+    consensus_.assign(mean_);
+}
+
+// The level is the word's own, since the speech around it may be louder.
+void Judge::compare_spectra(const Passage& passage, Candidate& candidate) {
+    const std::size_t first = candidate.first - std::min(candidate.first, leeway);
+    const std::size_t stop = std::min(candidate.last + 1 + leeway, passage.spectra.frames());
+    FrameTable& spectra = matcher_.spectra;
+    spectra.assign(passage.spectra, first, stop);
+    frame_powers(spectra, powers_);
+    Spectrum noise = passage.noise;
+    normalise_level(Span<float>(powers_).slice(candidate.first - first, candidate.last + 1 - candidate.first), spectra, noise);
+    matcher_.listen(noise, stop - first - std::min(stop - first, 3 * leeway));
+
+    Evidence& evidence = candidate.evidence;
+    evidence.fit = matcher_.fit(takes_[0].example->word);
+    evidence.second_distance = evidence.fit.distance;
+    if (evidence.agreeing == 1) return;
+    const FrameTable& second = takes_[1].example->word;
+    evidence.second_distance = matcher_.fit(second).distance;
+    spectra = takes_[0].example->word;
+    for (std::size_t b = 0; b < band_count; ++b) {
+        for (float& power : spectra.row(b)) power += noise[b];
+    }
+    matcher_.listen(noise, {});
+    evidence.spread.spectra = matcher_.fit(second).distance;
+}
+
+void Judge::reserve(std::size_t steps, Span<const Word> words) {
+    std::size_t longest = 0, frames = 0;
+    for (const Word& word : words) {
+        takes_.reserve(word.takes.size());
+        for (const Example* example : word.takes) {
+            if (example->pattern.size() > longest) consensus_.assign(example->pattern.steps());
+            longest = std::max(longest, example->pattern.size());
+            frames = std::max(frames, example->word.frames());
+        }
+    }
+    mean_.reserve(longest);
+    warper_.reserve(std::max(steps, longest), longest);
+    matcher_.reserve(std::max(step_frames * steps, frames), frames);
+    powers_.reserve(step_frames * steps);
+}
+
+bool fires(const Candidate& candidate, const Sensitivities& sensitivities) {
+    return is_sure({candidate.word, candidate.confidence()}, sensitivities);
+}
+
+Match to_match(Span<const Guess> guesses, const Sensitivities& sensitivities) {
+    Match match;
+    const Guess& best = guesses[0];
+    if (is_sure(best, sensitivities)) match.label = best.word->label();
+    // What is nearest to a counter-example is not a word, however like one it is.
+    match.confidence = best.word->label() ? best.confidence : 0.0;
+    double limit = match.confidence;
+    for (const Guess& guess : guesses.slice(match.label ? 1 : 0)) {
+        limit = std::min(limit, guess.confidence);
+        if (guess.word->label()) match.runners_up.push_back({*guess.word->label(), limit});
+    }
+    return match;
+}
+
+}  // namespace voxspan
