@@ -10,7 +10,7 @@ from voxspan.demo import WORDS
 
 Takes = list[list[np.ndarray]]  # of each word
 
-TUNED_SPEAKERS = [f"speaker{k}" for k in range(1, 9)]
+TUNED_SPEAKERS = [f"speaker{k}" for k in range(1, 13)]
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,14 @@ def digits(data: Path | None) -> list[Task]:
 def commands(data: Path | None) -> list[Task]:
     """Twenty untrimmed words a speaker."""
     return [split(words, 16000) for words in command_takes(data, 2)] if data else [_synthetic(16000, 20, seconds=2)]
+
+
+def spoken_vocabulary(data: Path | None) -> list[list[np.ndarray]]:
+    """Four untrimmed takes of each of twenty words, at 16 kHz."""
+    if data:
+        return command_takes(data, 4)[0]
+    takes = _synthetic(16000, 0, seconds=2).queries
+    return [[takes[(4 * word + k) % len(takes)] for k in range(4)] for word in range(20)]
 
 
 def _synthetic(rate: int, count: int, seconds: int | None) -> Task:

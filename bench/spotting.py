@@ -1,11 +1,13 @@
-"""The spotter beside streaming MFCC with subsequence DTW."""
+"""The spotter beside microWakeWord, and beside streaming MFCC with subsequence DTW."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import librosa
 import numba
 import numpy as np
+from pymicro_wakeword import MicroWakeWord, MicroWakeWordFeatures, Model
 
 import speech
 import voxspan as vs
@@ -47,21 +49,27 @@ def _peer(templates: list[np.ndarray], stream: np.ndarray) -> list[float]:
     return costs
 
 
+def _micro_wake_word(stream: np.ndarray) -> Callable[[], object]:
+    """Its own front end and one trained word, given the 16-bit chunks that it takes."""
+    model, features = MicroWakeWord.from_builtin(Model.OKAY_NABU), MicroWakeWordFeatures()
+    chunks = [(32767 * chunk.clip(-1, 1)).astype("<i2").tobytes() for chunk in np.split(stream, range(CHUNK, len(stream), CHUNK))]
+    return lambda: [model.process_streaming(frame) for chunk in chunks for frame in features.process_streaming(chunk)]
+
+
+def _listening(spotter: vs.Spotter, x: np.ndarray) -> Callable[[], object]:
+    return lambda: [spotter.push(x[at : at + CHUNK]) for at in range(0, len(x), CHUNK)] + [spotter.flush()]
+
+
 def cases(data: Path | None) -> Iterator[Case]:
     """A word every two seconds, and running speech. Times are for a second of audio."""
-    task = speech.commands(data)[0]
-    examples = task.examples[:15]
-    spotter = vs.Recognizer(RATE).fit(examples, np.arange(15) // 3).spotter()
-    templates = [_mfcc(librosa.effects.trim(x, top_db=25)[0]) for x in examples]
-    for name, stream in {
-        "commands": np.concatenate(task.queries),
-        "running speech": speech.sentences(data, 40),
-    }.items():
-        yield Case(
-            f"`Spotter`, 15 examples, 100 ms chunks, {name}",
-            "streaming librosa MFCC + compiled subsequence DTW",
-            lambda x=stream: [spotter.push(x[at : at + CHUNK]) for at in range(0, len(x), CHUNK)] + [spotter.flush()],
-            lambda x=stream: _peer(templates, x),
-            "second",
-            round(len(stream) / RATE),
-        )
+    words = speech.spoken_vocabulary(data)
+    streams = {"commands": np.concatenate([takes[3] for takes in words]), "running speech": speech.sentences(data, 40)}
+    for count in (5, 20):
+        examples = [x for takes in words[:count] for x in takes[:3]]
+        spotter = vs.Recognizer(RATE).fit(examples, np.repeat(range(count), 3)).spotter()
+        templates = [_mfcc(librosa.effects.trim(x, top_db=25)[0]) for x in examples]
+        for name, x in streams.items():
+            work, seconds = f"`Spotter`, {count} words, {len(examples)} examples, {name}", round(len(x) / RATE)
+            yield Case(work, "microWakeWord, one word", _listening(spotter, x), _micro_wake_word(x), "second", seconds)
+        peer = "streaming librosa MFCC + compiled subsequence DTW"
+        yield Case(work, peer, _listening(spotter, x), partial(_peer, templates, x), "second", seconds)

@@ -26,6 +26,14 @@ def in_a_room(x: Sound, random: np.random.Generator) -> Sound:
     return fftconvolve(x, room(random))[: len(x)].astype(np.float32)
 
 
+def hiss(length: int, random: np.random.Generator) -> Sound:
+    """White a third of the time, and else with a tilt and a few broad humps, as fans, taps and traffic have."""
+    hertz, coloured = np.fft.rfftfreq(length, 1 / RATE), random.random() > 1 / 3
+    octaves = np.log2(hertz + 60)
+    decibels = random.uniform(-6, 1) * octaves + np.interp(octaves, np.arange(5, 14), random.normal(0, 5, 9))
+    return np.fft.irfft(np.fft.rfft(random.standard_normal(length)) * 10 ** (coloured * decibels / 20), length).astype(np.float32)
+
+
 def tune(length: int, random: np.random.Generator) -> Sound:
     """Struck, plucked and held notes, some with vibrato, over bursts of noise for drums."""
     x, beat = np.zeros(length + 2 * RATE), int(random.uniform(0.1, 0.5) * RATE)

@@ -22,13 +22,14 @@ SEED, ROUNDS, WORDS, FOLDS = 0, 60, 5, 4
 # For each kind of scene: how many a round has, and how much a missed and a false word count in it.
 KINDS = {
     "commands": (12, 1.0, 1.0),
-    "digits": (3, 1.0, 1.0),
+    "digits": (5, 1.0, 1.0),
     "phrases": (6, 1.0, 2.0),
-    "several people": (5, 1.0, 1.0),
-    "several people's phrases": (3, 1.0, 1.0),
-    "another person": (2, 0.2, 1.0),
+    "several people": (5, 2.0, 1.0),
+    "several people's phrases": (4, 2.0, 1.0),
+    "another person": (3, 0.6, 1.0),
 }
-TALK_WEIGHT, TALK_SECONDS = 30.0, 40
+PLACE_WEIGHTS = {"talker": 2.0}
+TALK_WEIGHT, TALK_SECONDS, TAKES_POWER = 10.0, 40, 0.5
 
 
 @dataclass
@@ -38,11 +39,17 @@ class Trials:
     kind: str
     place: str
     fold: int
+    takes: int  # of each enrolled word
     clues: np.ndarray  # a row each time that a word was judged
     chances: np.ndarray  # the number of each row's chance
     right: np.ndarray  # whether each row is of the word that was said there
     wanted: int  # the takes that are of an enrolled word
     others: int  # the other takes
+
+    def costs(self) -> np.ndarray:
+        """Of being wrong about each row. More takes must bring more hits, and not more false words."""
+        missed, false = KINDS[self.kind][1:] if self.kind in KINDS else (0, TALK_WEIGHT)
+        return np.where(self.right, missed * PLACE_WEIGHTS.get(self.place, 1), false * max(self.takes / 3, 1) ** TAKES_POWER)
 
 
 def as_phrases(speakers: list[Speaker], random: np.random.Generator) -> list[Speaker]:
@@ -108,24 +115,25 @@ def all_trials(data: Path, share: Path, rounds: int) -> Iterator[Trials]:
             group = digits if kind == "digits" or random.random() < {"commands": 0, "phrases": 0.6}.get(kind, 0.3) else commands
             alone = kind in ("commands", "digits", "phrases")
             enrolled, said = cast(kind, group[fold::FOLDS] if alone else group, random)
-            recognizer, place = enrol(enrolled, places, random), random.choice(["quiet", *PLACES])
+            recognizer, place = enrol(enrolled, places, random), random.choice(["quiet", "talker", *PLACES])
             x, spans = stream_of([x for _, x in said], random)
-            rows = _core.spotting_trials(recognizer._model, places.apply(x, place, 1, (6, 20)))
+            x = places.apply(x, place, 1, (6, 20))
+            rows = _core.spotting_trials(recognizer._model, scenes.narrowed(x) if group is digits and turn % 3 else x)
             words, middle = np.array([word for word, _ in said]), rows[:, 1:3].mean(axis=1)
             take = np.abs(middle[:, None] - spans.mean(axis=1)).argmin(axis=1)
             inside = (spans[take, 0] < middle) & (middle < spans[take, 1])
             own, wanted = rows[:, 0] == words[take], int((words < WORDS).sum())
             keep = inside | ~own  # a part of the right word is neither right nor wrong
-            yield Trials(kind, place, fold, rows[keep, 4:], (WORDS * take + rows[:, 0])[keep], own[keep], wanted, len(said) - wanted)
+            yield Trials(kind, place, fold, len(enrolled[0]), rows[keep, 4:], (WORDS * take + rows[:, 0])[keep], own[keep], wanted, len(said) - wanted)
 
             talk = np.concatenate([np.roll(places.talk[k], random.integers(9 * RATE))[: 10 * RATE] for k in random.integers(len(places.talk), size=TALK_SECONDS // 10)])
             rows = _core.spotting_trials(recognizer._model, places.apply(talk, random.choice(["quiet", place]), talk.var(), (6, 20)))
-            yield Trials("talk", kind, fold, rows[:, 4:], np.arange(len(rows)), np.zeros(len(rows), bool), 0, TALK_SECONDS)
+            yield Trials("talk", kind, fold, len(enrolled[0]), rows[:, 4:], np.arange(len(rows)), np.zeros(len(rows), bool), 0, TALK_SECONDS)
 
 
 def fit(trials: list[Trials]) -> monotone.Model:
     """A chance is taken if any of its rows is."""
-    weights = [np.where(t.right, *KINDS[t.kind][1:]) if t.kind in KINDS else np.full(len(t.right), TALK_WEIGHT) for t in trials]
+    weights = [t.costs() for t in trials]
     chances = np.concatenate([100_000 * k + t.chances for k, t in enumerate(trials)])
     clues, right = np.vstack([t.clues for t in trials]), np.concatenate([t.right for t in trials])
     return monotone.fit(clues, np.array(list(_core.clues().values())), chances, right, np.concatenate(weights), SEED)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import Bounds, minimize
 from scipy.special import expit
 
-UNITS, PENALTY, ITERATIONS = 16, 1.0, 400
+UNITS, PENALTY, ITERATIONS = 24, 1.0, 600
 
 
 @dataclass

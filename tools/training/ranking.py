@@ -18,7 +18,7 @@ from material import RATE
 from scenes import Places
 from voxspan import _core
 
-SEED, SCENES, RIVALS = 0, 900, 6
+SEED, SCENES, RIVALS = 0, 1500, 6
 
 
 def all_trials(data: Path, share: Path) -> Iterator[tuple[str, np.ndarray]]:
@@ -32,8 +32,8 @@ def all_trials(data: Path, share: Path) -> Iterator[tuple[str, np.ndarray]]:
         recognizer = vs.Recognizer(RATE).fit([takes[example] for takes in teacher], range(len(teacher)), threads=1)
         place = random.choice(["quiet", "quiet", "hiss", "hiss", "sounds", "babble", "music", "room"]) if alike else "quiet"
         for word, takes in enumerate(teacher if alike else other):
-            x = places.apply(takes[query], place, takes[query].var(), (-4, 10))
-            rows = _core.ranking_trials(recognizer._model, x)
+            x = places.apply(takes[query], place, takes[query].var(), (-3, 12))
+            rows = _core.ranking_trials(recognizer._model, scenes.narrowed(x) if name == "digits" else x)
             yield f"{name}, {place if alike else 'another person'}", rows[np.argsort(rows[:, 0] != word, kind="stable")[:RIVALS], 1:]
 
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from scipy.signal import butter, lfilter, oaconvolve, sosfilt
+from scipy.signal import lfilter, oaconvolve
 
 import acoustics
 import material
@@ -41,6 +41,11 @@ def loud_part(x: Sound) -> slice:
     return slice(160 * max(run[0] - 2, 0), 160 * (run[-1] + 4))
 
 
+def narrowed(x: Sound) -> Sound:
+    """As if it had been recorded at 8 kHz."""
+    return vs.resample(vs.resample(x, RATE, RATE // 2), RATE // 2, RATE)[: len(x)].astype(np.float32)
+
+
 class Places:
     """Puts speech in noises and rooms."""
 
@@ -52,8 +57,7 @@ class Places:
             voices = [self._stretch("talker", 20 * RATE) for _ in range(random.integers(5, 25))]
             self._sources["babble"].append(acoustics.in_a_room(np.sum(voices, axis=0), random))
             self._sources["sounds"].append(acoustics.clatter(20 * RATE, random))
-            hiss = lfilter([1], [1, -random.choice([0, 0.5, 0.9, 0.97])], random.standard_normal(20 * RATE))
-            self._sources["hiss"].append(hiss.astype(np.float32))
+            self._sources["hiss"] += [acoustics.hiss(20 * RATE, random) for _ in range(3)]
 
     def apply(self, x: Sound, place: str, power: float, decibels: tuple[float, float]) -> Sound:
         """With a ratio in this range between `power`, which is the speech's, and the noise."""
@@ -67,7 +71,7 @@ class Places:
     def microphone(self, x: Sound) -> Sound:
         """A telephone's band, or a tilt and a resonance."""
         if self._random.random() < 0.5:
-            return sosfilt(butter(10, 3800, fs=RATE, output="sos"), x).astype(np.float32)
+            return narrowed(x)
         return lfilter([1, self._random.uniform(-0.8, 0.5)], [1, self._random.uniform(-0.6, 0.6), 0.3], x).astype(np.float32)
 
     def _stretch(self, kind: str, length: int) -> Sound:

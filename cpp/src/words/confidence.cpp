@@ -36,14 +36,17 @@ constexpr Clue all_clues[] = {
     {"spread of the melody", 0, [](E e) { return e.spread.melody; }},
     {"spread of the key", 0, [](E e) { return e.spread.key; }},
     {"spread of the spectra", 0, [](E e) { return e.spread.spectra; }},
-    {"speech before", -1, [](E e) { return e.before; }},
-    {"speech after", -1, [](E e) { return e.after; }},
+    {"speech before", -1, [](E e) { return e.before.speech; }},
+    {"speech after", -1, [](E e) { return e.after.speech; }},
+    {"log power before", 0, [](E e) { return std::log(e.before.power + 0.01f); }},
+    {"log power after", 0, [](E e) { return std::log(e.after.power + 0.01f); }},
+    {"log noise", 0, [](E e) { return std::log(e.noise + 0.001f); }},
     {"alone", 0, [](E e) { return float(e.agreeing == 1); }},
     {"share of the consensus", 0, [](E e) { return 1 / float(e.agreeing); }},
     {"log takes", -1, [](E e) { return std::log(float(e.takes)); }},
     {"log length", 1, [](E e) { return std::log(float(e.steps)); }},
 };
-constexpr std::size_t clue_count = std::size(all_clues), unit_count = 16;
+constexpr std::size_t clue_count = std::size(all_clues), unit_count = 24;
 
 /// tools/training/confidence.py fits these.
 constexpr struct {

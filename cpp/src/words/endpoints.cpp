@@ -14,6 +14,8 @@ constexpr std::size_t longest_closure = 20;
 constexpr std::size_t shortest_word = 10;
 /// Across a pause, a stretch belongs to the phrase if it has this share of the strongest stretch's strength.
 constexpr float least_share = 0.2f;
+/// The network's loudness above which a step may be speech, and that above which it is.
+constexpr float perhaps_speech = 0.25f, surely_speech = 0.4f;
 
 /// Loud frames with no more than a closure between them.
 struct Stretch {
@@ -34,23 +36,27 @@ std::vector<Stretch> loud_stretches(const std::vector<float>& powers, float thre
     return stretches;
 }
 
-/// Silences the frames that are far from any speech, unless the network hears none at all, as in a whistle.
-void keep_speech(Span<const Step> steps, std::vector<float>& powers) {
+/// Takes out of the frames' powers what the network does not hear as speech: all where it hears none, and the rumble
+/// where it is unsure. A sound with no speech in it, such as a whistle, stays as it is.
+void keep_speech(const Passage& example, std::vector<float>& powers) {
     constexpr float faint = 0.15f, loud = 0.6f;
-    const auto reaches = [](Span<const Step> some, float level) {
-        return std::any_of(some.begin(), some.end(), [=](const Step& step) { return step.loudness > level; });
+    constexpr std::size_t rumble = 3;  // bands
+    const auto loudest = [](Span<const Step> steps) {
+        return std::max_element(steps.begin(), steps.end(), [](const Step& a, const Step& b) { return a.loudness < b.loudness; })->loudness;
     };
-    if (!reaches(steps, loud)) return;
+    if (loudest(example.steps) < loud) return;
     for (std::size_t t = 0; t < powers.size(); ++t) {
         const std::size_t step = t / step_frames, first = step - (step > 0);
-        if (!reaches(steps.slice(first, step + 2 - first), faint)) powers[t] = 0.0f;
+        if (example.steps[step].loudness > surely_speech) continue;
+        for (std::size_t b = 0; b < rumble; ++b) powers[t] -= bands().loudness[b] * example.spectra.row(b)[t];
+        if (loudest(Span<const Step>(example.steps).slice(first, step + 2 - first)) < faint) powers[t] = 0.0f;
     }
 }
 
 std::pair<std::size_t, std::size_t> word_frames(const Passage& example) {
     std::vector<float> powers;
     frame_powers(example.spectra, powers);
-    keep_speech(example.steps, powers);
+    keep_speech(example, powers);
     const float threshold = std::max(faintest_detail, least_over_noise * power_of(example.noise));
     // With so little above the noise, nothing tells the word from the rest.
     if (*std::max_element(powers.begin(), powers.end()) < 2 * threshold) return {0, powers.size()};
@@ -72,15 +78,14 @@ std::pair<std::size_t, std::size_t> word_frames(const Passage& example) {
 // The network also hears sounds that the spectra lack, such as a high fricative or one under the noise.
 Endpoints find_endpoints(const Passage& example) {
     constexpr std::size_t longest_fricative = 4;  // in steps
-    constexpr float audible = 0.25f;
-    const auto [first, stop] = word_frames(example);
-    const Span<const Step> near = Span<const Step>(example.steps).slice(0, pieces(stop, step_frames) + longest_fricative);
-    const auto is_audible = [](const Step& step) { return step.loudness > audible; };
-    const Step* begin = std::find_if(&near[first / step_frames - std::min(first / step_frames, longest_fricative)], near.end(), is_audible);
-    const Step* end = near.end();
-    while (end != begin && !is_audible(end[-1])) --end;
-    if (end - begin < 2) return {first, stop, first / step_frames, pieces(stop, step_frames)};
-    return {first, stop, std::size_t(begin - near.begin()), std::size_t(end - near.begin())};
+    const auto [first_frame, stop_frame] = word_frames(example);
+    const std::size_t from = first_frame / step_frames, to = pieces(stop_frame, step_frames);
+    const auto is_speech = [&](std::size_t t) { return example.steps[t].loudness > (from <= t && t < to ? perhaps_speech : surely_speech); };
+    std::size_t first = from - std::min(from, longest_fricative), stop = std::min(to + longest_fricative, example.steps.size());
+    while (first < stop && !is_speech(first)) ++first;
+    while (first < stop && !is_speech(stop - 1)) --stop;
+    if (2 * (stop - first) < to - from) return {first_frame, stop_frame, from, to};
+    return {first_frame, stop_frame, first, stop};
 }
 
 }  // namespace voxspan

@@ -24,7 +24,13 @@ struct Evidence {
     std::size_t steps;     ///< of the nearest take
     std::size_t takes;     ///< the different ones that the nearest were chosen from
     std::size_t agreeing;  ///< the takes in the consensus
-    float before, after;   ///< the loudness of the speech next to the word
+
+    /// What lies on one side of the word. A match inside running speech is more often chance than one that stands out.
+    struct Side {
+        float speech;  ///< the network's loudness, summed over a few steps
+        float power;   ///< the mean above the noise, with the word's at 1
+    } before, after;
+    float noise;  ///< its power on that scale
     float leftover;        ///< the speech just before and after the word, as a share of that in it; 0 in a stream
 };
 

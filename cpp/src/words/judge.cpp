@@ -17,6 +17,8 @@ constexpr std::size_t most_agreeing = 5;
 constexpr float same_words = 0.65f;
 /// Frames on each side of a word in which its spectra may yet find their own ends.
 constexpr std::size_t leeway = 6;
+/// The frames beyond those that are its surroundings. A stream has heard as many by the time that a word is judged.
+constexpr std::size_t side_frames = 20;
 
 /// The speech in some steps, in which breath and echo count for little.
 float speech_in(Span<const Step> steps) {
@@ -56,8 +58,8 @@ Candidate Judge::examine(const Passage& passage, const Word& word, Reach reach, 
     }
     const Span<const Step> steps = passage.steps;
     const std::size_t first = evidence.consensus.first, before = std::min<std::size_t>(first, 5);
-    evidence.before = speech_in(steps.slice(first - before, before));
-    evidence.after = speech_in(steps.slice(evidence.consensus.last + 1, 3));
+    evidence.before.speech = speech_in(steps.slice(first - before, before));
+    evidence.after.speech = speech_in(steps.slice(evidence.consensus.last + 1, 3));
     if (reach.unexplained > 0) evidence.leftover = leftover(passage.steps, evidence.consensus);
     candidate.first = step_frames * evidence.consensus.first;
     candidate.last = std::min(step_frames * (evidence.consensus.last + 1), passage.spectra.frames()) - 1;
@@ -118,12 +120,19 @@ void Judge::compare_spectra(const Passage& passage, Candidate& candidate) {
     const std::size_t stop = std::min(candidate.last + 1 + leeway, passage.spectra.frames());
     FrameTable& spectra = matcher_.spectra;
     spectra.assign(passage.spectra, first, stop);
-    frame_powers(spectra, powers_);
+    frame_powers(passage.spectra, powers_);
+    const Span<float> powers = powers_;
     Spectrum noise = passage.noise;
-    normalise_level(Span<float>(powers_).slice(candidate.first - first, candidate.last + 1 - candidate.first), spectra, noise);
+    const float scale = normalise_level(powers.slice(candidate.first, candidate.last + 1 - candidate.first), spectra, noise);
     matcher_.listen(noise, stop - first - std::min(stop - first, 3 * leeway));
 
     Evidence& evidence = candidate.evidence;
+    evidence.noise = power_of(noise);
+    const auto power_in = [&](Span<const float> part) {
+        return sum_of(part.size(), [&](std::size_t t) { return std::max(scale * part[t] - evidence.noise, 0.0f); }) / side_frames;
+    };
+    evidence.before.power = power_in(powers.slice(0, first).slice(first - std::min(first, side_frames)));
+    evidence.after.power = power_in(powers.slice(stop, side_frames));
     evidence.fit = matcher_.fit(takes_[0].example->word);
     evidence.second_distance = evidence.fit.distance;
     if (evidence.agreeing == 1) return;

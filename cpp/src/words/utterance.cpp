@@ -72,7 +72,7 @@ void look_past_padding(const std::vector<float>& energies, float floor_energy, f
 
 }  // namespace
 
-void normalise_level(Span<float> powers, FrameTable& spectra, Spectrum& noise) {
+float normalise_level(Span<float> powers, FrameTable& spectra, Spectrum& noise) {
     constexpr float least_over_noise = 0.1f;
     const float background = power_of(noise);
     const float scale = 1 / std::max(loudest_power(powers) - background, least_over_noise * background);
@@ -80,6 +80,7 @@ void normalise_level(Span<float> powers, FrameTable& spectra, Spectrum& noise) {
         for (float& power : spectra.row(b)) power *= scale;
         noise[b] *= scale;
     }
+    return scale;
 }
 
 Utterance analyse(ConditionedSignal signal, const Execution& execution) {

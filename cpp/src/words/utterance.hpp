@@ -19,7 +19,8 @@ Utterance analyse(ConditionedSignal signal, const Execution& execution);
 
 /// Scales spectra and their noise so that the speech in some of their frames is at level 1.
 /// @param powers  of those frames; they are reordered
-void normalise_level(Span<float> powers, FrameTable& spectra, Spectrum& noise);
+/// @return the factor
+float normalise_level(Span<float> powers, FrameTable& spectra, Spectrum& noise);
 
 /// Whether nothing rises out of the recording, as a word does even when it is trimmed or noisy.
 bool is_steady(const Utterance& utterance);
