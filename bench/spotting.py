@@ -52,7 +52,10 @@ def _peer(templates: list[np.ndarray], stream: np.ndarray) -> list[float]:
 def _micro_wake_word(stream: np.ndarray) -> Callable[[], object]:
     """Its own front end and one trained word, given the 16-bit chunks that it takes."""
     model, features = MicroWakeWord.from_builtin(Model.OKAY_NABU), MicroWakeWordFeatures()
-    chunks = [(32767 * chunk.clip(-1, 1)).astype("<i2").tobytes() for chunk in np.split(stream, range(CHUNK, len(stream), CHUNK))]
+    chunks = [
+        (32767 * chunk.clip(-1, 1)).astype("<i2").tobytes()
+        for chunk in np.split(stream, range(CHUNK, len(stream), CHUNK))
+    ]
     return lambda: [model.process_streaming(frame) for chunk in chunks for frame in features.process_streaming(chunk)]
 
 

@@ -31,7 +31,9 @@ def hiss(length: int, random: np.random.Generator) -> Sound:
     hertz, coloured = np.fft.rfftfreq(length, 1 / RATE), random.random() > 1 / 3
     octaves = np.log2(hertz + 60)
     decibels = random.uniform(-6, 1) * octaves + np.interp(octaves, np.arange(5, 14), random.normal(0, 5, 9))
-    return np.fft.irfft(np.fft.rfft(random.standard_normal(length)) * 10 ** (coloured * decibels / 20), length).astype(np.float32)
+    return np.fft.irfft(np.fft.rfft(random.standard_normal(length)) * 10 ** (coloured * decibels / 20), length).astype(
+        np.float32
+    )
 
 
 def tune(length: int, random: np.random.Generator) -> Sound:
@@ -59,5 +61,7 @@ def clatter(length: int, random: np.random.Generator) -> Sound:
     for start in random.integers(length, size=int(random.uniform(0.5, 8) * length / RATE)):
         ring = np.sin(2 * np.pi * np.outer(2 ** random.uniform(7, 12.9, 4), time)).sum(axis=0)
         burst = random.standard_normal(4000) * np.exp(-time / 10 ** random.uniform(-3, -1.7))
-        x[start : start + 4000] += random.lognormal() * (burst + random.random() * ring * np.exp(-time / 10 ** random.uniform(-2.3, -1.2)))
+        x[start : start + 4000] += random.lognormal() * (
+            burst + random.random() * ring * np.exp(-time / 10 ** random.uniform(-2.3, -1.2))
+        )
     return in_a_room(x[:length].astype(np.float32), random)

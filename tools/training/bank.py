@@ -28,7 +28,10 @@ def pieces(data: Path, share: Path, random: np.random.Generator) -> dict[str, Te
         for version in (x, material.as_words(x, random))
         for piece in material.pieces(version)
     ]
-    return {"pieces": torch.from_numpy(np.stack([piece for piece, _ in found])), "weights": torch.tensor([weight for _, weight in found])}
+    return {
+        "pieces": torch.from_numpy(np.stack([piece for piece, _ in found])),
+        "weights": torch.tensor([weight for _, weight in found]),
+    }
 
 
 def versions(pieces: Tensor, random: np.random.Generator) -> dict[str, Tensor]:

@@ -54,7 +54,9 @@ class Batches:
     def __init__(self, bank: dict[str, Tensor]) -> None:
         self._bank = bank
         # The cosine of the phase between two sounds in a band. It averages out more in wide bands.
-        self._cosines = (torch.cos(_uniform(0, 2 * math.pi, 200_000, BANDS)) * 1.2 / (1 + _WIDTHS / 2.5).sqrt()).clamp(-0.98, 0.98)
+        self._cosines = (torch.cos(_uniform(0, 2 * math.pi, 200_000, BANDS)) * 1.2 / (1 + _WIDTHS / 2.5).sqrt()).clamp(
+            -0.98, 0.98
+        )
 
     def draw(self, count: int) -> Batch:
         """A sixth each has another talker, a changing gain, or an end that comes at once."""
@@ -74,18 +76,27 @@ class Batches:
 
     def _voices(self, count: int) -> tuple[Tensor, Tensor]:
         """At a level of about 1, each at its own pace and through its own microphone."""
-        piece, version = torch.multinomial(self._bank["weights"], count, True)[:, None], torch.randint(VERSIONS, (count, 1))
+        piece, version = (
+            torch.multinomial(self._bank["weights"], count, True)[:, None],
+            torch.randint(VERSIONS, (count, 1)),
+        )
         speed, pace = self._bank["speeds"][piece, version], torch.exp(_uniform(-0.4, 0.15, count, 1))
-        frames = torch.rand(count, 1) * (2 * FRAMES / speed - LENGTH * pace - 1).clamp(min=0) + torch.arange(LENGTH) * pace
+        frames = (
+            torch.rand(count, 1) * (2 * FRAMES / speed - LENGTH * pace - 1).clamp(min=0) + torch.arange(LENGTH) * pace
+        )
         rows = (piece * VERSIONS + version) * LONGEST + frames.round().long().clamp(max=LONGEST - 1)
         powers = embedding(rows, self._bank["speech"].flatten(0, 2)).float() * _colour(count, 0.9)
 
         place = ((frames.view(count, STEPS, -1).mean(2) + 0.5) * speed / 2 - 0.5).clamp(0, FRAMES - 1.01)
-        before, after = (embedding(piece * FRAMES + place.long() + k, self._bank["targets"].flatten(0, 1)).float() for k in (0, 1))
+        before, after = (
+            embedding(piece * FRAMES + place.long() + k, self._bank["targets"].flatten(0, 1)).float() for k in (0, 1)
+        )
         targets = before.lerp(after, place.frac()[..., None])
         targets[..., PITCH] += speed.log()
         power = powers.sum(2)
-        return powers / (0.4 * power.square().sum(1) / (power.sum(1) + 1e-9) + 1e-3 * _WIDTHS.sum())[:, None, None], targets
+        return powers / (0.4 * power.square().sum(1) / (power.sum(1) + 1e-9) + 1e-3 * _WIDTHS.sum())[
+            :, None, None
+        ], targets
 
     def _noises(self, count: int) -> Tensor:
         chosen = torch.multinomial(torch.tensor(list(NOISE_SHARES.values())), count, True)

@@ -49,7 +49,9 @@ class Trials:
     def costs(self) -> np.ndarray:
         """Of being wrong about each row. More takes must bring more hits, and not more false words."""
         missed, false = KINDS[self.kind][1:] if self.kind in KINDS else (0, TALK_WEIGHT)
-        return np.where(self.right, missed * PLACE_WEIGHTS.get(self.place, 1), false * max(self.takes / 3, 1) ** TAKES_POWER)
+        return np.where(
+            self.right, missed * PLACE_WEIGHTS.get(self.place, 1), false * max(self.takes / 3, 1) ** TAKES_POWER
+        )
 
 
 def as_phrases(speakers: list[Speaker], random: np.random.Generator) -> list[Speaker]:
@@ -66,7 +68,9 @@ def as_phrases(speakers: list[Speaker], random: np.random.Generator) -> list[Spe
     return [[[say(words, text, take) for take in range(6)] for text in dict.fromkeys(texts)] for words in speakers]
 
 
-def cast(kind: str, group: list[Speaker], random: np.random.Generator) -> tuple[list[list[Sound]], list[tuple[int, Sound]]]:
+def cast(
+    kind: str, group: list[Speaker], random: np.random.Generator
+) -> tuple[list[list[Sound]], list[tuple[int, Sound]]]:
     """The takes of each enrolled word, and the takes that are then said, each with its word's number."""
     group = [group[k] for k in random.permutation(len(group))]
     group = group[:1] if kind in ("commands", "digits", "phrases") else group[:2] if kind == "another person" else group
@@ -76,9 +80,14 @@ def cast(kind: str, group: list[Speaker], random: np.random.Generator) -> tuple[
         order = random.permutation(len(group[0]))
         group = [[words[k] for k in order] for words in group]
     takes = random.permutation(len(group[0][0]))
-    count = random.choice([1, 2, 3, 5, 10, 20] if kind == "digits" else [2, 3, 4, 5, 5, 8] if "several" in kind else [1, 2, 3, 3, 3, 4])
+    count = random.choice(
+        [1, 2, 3, 5, 10, 20] if kind == "digits" else [2, 3, 4, 5, 5, 8] if "several" in kind else [1, 2, 3, 3, 3, 4]
+    )
     teachers = group[1:] or group
-    enrolled = [[teachers[k % len(teachers)][word][takes[2 + k % (len(takes) - 2)]] for k in range(count)] for word in range(WORDS)]
+    enrolled = [
+        [teachers[k % len(teachers)][word][takes[2 + k % (len(takes) - 2)]] for k in range(count)]
+        for word in range(WORDS)
+    ]
     said = [(word, group[0][word][take]) for word in range(len(group[0])) for take in takes[:2]]
     return enrolled, [said[k] for k in random.permutation(len(said))]
 
@@ -112,23 +121,54 @@ def all_trials(data: Path, share: Path, rounds: int) -> Iterator[Trials]:
     for turn in range(rounds):
         fold = turn % FOLDS
         for kind in (kind for kind, (count, *_) in KINDS.items() for _ in range(count)):
-            group = digits if kind == "digits" or random.random() < {"commands": 0, "phrases": 0.6}.get(kind, 0.3) else commands
+            group = (
+                digits
+                if kind == "digits" or random.random() < {"commands": 0, "phrases": 0.6}.get(kind, 0.3)
+                else commands
+            )
             alone = kind in ("commands", "digits", "phrases")
             enrolled, said = cast(kind, group[fold::FOLDS] if alone else group, random)
             recognizer, place = enrol(enrolled, places, random), random.choice(["quiet", "talker", *PLACES])
             x, spans = stream_of([x for _, x in said], random)
-            x = places.apply(x, place, 1, (6, 20))
+            x = places.apply(x, place, 1, (4, 14) if place == "talker" else (4, 18))
             rows = _core.spotting_trials(recognizer._model, scenes.narrowed(x) if group is digits and turn % 3 else x)
             words, middle = np.array([word for word, _ in said]), rows[:, 1:3].mean(axis=1)
             take = np.abs(middle[:, None] - spans.mean(axis=1)).argmin(axis=1)
             inside = (spans[take, 0] < middle) & (middle < spans[take, 1])
             own, wanted = rows[:, 0] == words[take], int((words < WORDS).sum())
             keep = inside | ~own  # a part of the right word is neither right nor wrong
-            yield Trials(kind, place, fold, len(enrolled[0]), rows[keep, 4:], (WORDS * take + rows[:, 0])[keep], own[keep], wanted, len(said) - wanted)
+            yield Trials(
+                kind,
+                place,
+                fold,
+                len(enrolled[0]),
+                rows[keep, 4:],
+                (WORDS * take + rows[:, 0])[keep],
+                own[keep],
+                wanted,
+                len(said) - wanted,
+            )
 
-            talk = np.concatenate([np.roll(places.talk[k], random.integers(9 * RATE))[: 10 * RATE] for k in random.integers(len(places.talk), size=TALK_SECONDS // 10)])
-            rows = _core.spotting_trials(recognizer._model, places.apply(talk, random.choice(["quiet", place]), talk.var(), (6, 20)))
-            yield Trials("talk", kind, fold, len(enrolled[0]), rows[:, 4:], np.arange(len(rows)), np.zeros(len(rows), bool), 0, TALK_SECONDS)
+            talk = np.concatenate(
+                [
+                    np.roll(places.talk[k], random.integers(9 * RATE))[: 10 * RATE]
+                    for k in random.integers(len(places.talk), size=TALK_SECONDS // 10)
+                ]
+            )
+            rows = _core.spotting_trials(
+                recognizer._model, places.apply(talk, random.choice(["quiet", place]), talk.var(), (6, 20))
+            )
+            yield Trials(
+                "talk",
+                kind,
+                fold,
+                len(enrolled[0]),
+                rows[:, 4:],
+                np.arange(len(rows)),
+                np.zeros(len(rows), bool),
+                0,
+                TALK_SECONDS,
+            )
 
 
 def fit(trials: list[Trials]) -> monotone.Model:
@@ -148,7 +188,11 @@ def report(trials: list[Trials], models: list[monotone.Model]) -> None:
         name = f"{t.kind}, {t.place}" if t.kind == "commands" else t.kind
         tallies[name] = tallies.get(name, 0) + np.array(counts)
     for name, (hits, wanted, false, others) in sorted(tallies.items()):
-        rates = f"{100 * hits / wanted:.1f} % hits, {100 * false / others:.1f} false words a hundred others" if wanted else f"{3600 * false / others:.2f} false alarms an hour"
+        rates = (
+            f"{100 * hits / wanted:.1f} % hits, {100 * false / others:.1f} false words a hundred others"
+            if wanted
+            else f"{3600 * false / others:.2f} false alarms an hour"
+        )
         print(f"{name}: {rates}")
 
 

@@ -69,8 +69,14 @@ def train(batches: Batches, updates: int, snapshot: Path) -> Student:
     student = Student()
     inner = [layer.weight for layer in student.layers[1:-1]]
     rest = [weights for weights in student.parameters() if all(weights is not matrix for matrix in inner)]
-    optimisers = [torch.optim.Muon(inner, 0.012, weight_decay=0.02, ns_steps=4), torch.optim.AdamW(rest, 2e-3, (0.9, 0.99))]
-    schedules = [torch.optim.lr_scheduler.LambdaLR(each, lambda k: min((k + 1) / 100, 1.005 - k / updates)) for each in optimisers]
+    optimisers = [
+        torch.optim.Muon(inner, 0.012, weight_decay=0.02, ns_steps=4),
+        torch.optim.AdamW(rest, 2e-3, (0.9, 0.99)),
+    ]
+    schedules = [
+        torch.optim.lr_scheduler.LambdaLR(each, lambda k: min((k + 1) / 100, 1.005 - k / updates))
+        for each in optimisers
+    ]
     compiled, cosines, start = torch.compile(loss_of), [], time.monotonic()
     for update in range(1, updates + 1):
         loss, cosine = compiled(student, batches.draw(BATCH))

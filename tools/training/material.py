@@ -42,7 +42,11 @@ def write_fitted(name: str, numbers: object) -> None:
     def text(value: object) -> str:
         if not isinstance(value, list | np.ndarray):
             return f"{value:#.6g}f"
-        return "{" + (",\n" if any(isinstance(part, list | np.ndarray) for part in value) else ", ").join(map(text, value)) + "}"
+        return (
+            "{"
+            + (",\n" if any(isinstance(part, list | np.ndarray) for part in value) else ", ").join(map(text, value))
+            + "}"
+        )
 
     (FITTED / f"{name}.inc").write_text(f"// Made by tools/training/{name}.py.\n{text(numbers)}\n")
 
@@ -58,7 +62,11 @@ def speech(data: Path, share: Path, random: np.random.Generator) -> list[tuple[S
     voices = [(read(path), 3.0) for path in sorted((data / "training" / "read").iterdir())]
     voices += [(read(path), 1.0) for path in sorted((data / "training" / "learners").iterdir())]
     for folder in sorted((share / "asterisk" / "sounds").iterdir()):
-        paths = [p for p in sorted(folder.rglob("*.g722")) if not any(word in str(p.relative_to(folder)) for word in _NOT_SPEECH)]
+        paths = [
+            p
+            for p in sorted(folder.rglob("*.g722"))
+            if not any(word in str(p.relative_to(folder)) for word in _NOT_SPEECH)
+        ]
         voices.append((_with_pauses((read(path) for path in paths if path.stat().st_size), random), 0.7))
     syllables = sorted((share / "gcin-voice").rglob("5.ogg"))  # the other voice is under the GPL
     voices.append((_with_pauses((read(syllables[k]) for k in random.permutation(len(syllables))), random), 1.0))
@@ -68,7 +76,9 @@ def speech(data: Path, share: Path, random: np.random.Generator) -> list[tuple[S
 def music(share: Path) -> list[Sound]:
     """Up to three minutes of each tune."""
     folders = ("asterisk/moh", "hyperrogue/music", "games/singularity/music")
-    paths = [path for folder in folders for path in sorted((share / folder).rglob("*")) if path.suffix in (".ogg", ".g722")]
+    paths = [
+        path for folder in folders for path in sorted((share / folder).rglob("*")) if path.suffix in (".ogg", ".g722")
+    ]
     return [read(path)[: 180 * RATE] for path in paths]
 
 
@@ -93,7 +103,9 @@ def as_words(x: Sound, random: np.random.Generator) -> Sound:
 
 def pieces(x: Sound) -> list[Sound]:
     """Of one length, and with some sound in each."""
-    parts = [np.pad(part, (0, PIECE - len(part))) for part in np.split(x, range(PIECE, len(x), PIECE)) if len(part) > RATE]
+    parts = [
+        np.pad(part, (0, PIECE - len(part))) for part in np.split(x, range(PIECE, len(x), PIECE)) if len(part) > RATE
+    ]
     return [part / np.abs(part).max() for part in parts if np.abs(part).max() > 0.1]
 
 

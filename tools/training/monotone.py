@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import Bounds, minimize
 from scipy.special import expit
 
-UNITS, PENALTY, ITERATIONS = 24, 1.0, 600
+UNITS, PENALTY, ITERATIONS = 24, 20.0, 500
 
 
 @dataclass
@@ -29,7 +29,9 @@ class Model:
         return [self.least, self.most, units, self.weights[-1, :-1], self.weights[-1, -1]]
 
 
-def fit(x: np.ndarray, senses: np.ndarray, groups: np.ndarray, labels: np.ndarray, costs: np.ndarray, seed: int) -> Model:
+def fit(
+    x: np.ndarray, senses: np.ndarray, groups: np.ndarray, labels: np.ndarray, costs: np.ndarray, seed: int
+) -> Model:
     """By weighted maximum likelihood, in which a group of rows has the odds of its best row."""
     least, most = np.quantile(x[labels], [0.001, 0.999], axis=0)
     least, most = np.where(senses > 0, x.min(axis=0), least), np.where(senses < 0, x.max(axis=0), most)
@@ -49,11 +51,15 @@ def fit(x: np.ndarray, senses: np.ndarray, groups: np.ndarray, labels: np.ndarra
         slopes = (costs[best] * (expit(odds[best]) - labels[best])).astype(np.float32)
         inner = np.column_stack([(1 - hidden[best] ** 2) * shares, np.ones(len(best), np.float32)]) * slopes[:, None]
         value = costs[best] @ np.logaddexp(0, np.where(labels[best], -odds[best], odds[best]))
-        return value + PENALTY * theta @ theta, np.r_[(inner.T @ z[best]).ravel(), slopes @ hidden[best]] + 2 * PENALTY * theta
+        return value + PENALTY * theta @ theta, np.r_[
+            (inner.T @ z[best]).ravel(), slopes @ hidden[best]
+        ] + 2 * PENALTY * theta
 
     start = 0.1 * np.random.default_rng(seed).standard_normal(len(signs))
     bounds = Bounds(np.where(signs > 0, 0, -np.inf), np.where(signs < 0, 0, np.inf))
-    theta = minimize(loss, np.where(signs, signs * abs(start), start), jac=True, bounds=bounds, options={"maxiter": ITERATIONS}).x
+    theta = minimize(
+        loss, np.where(signs, signs * abs(start), start), jac=True, bounds=bounds, options={"maxiter": ITERATIONS}
+    ).x
     weights = theta[:-UNITS].reshape(UNITS + 1, -1)
     slopes = weights[:, :-1] / deviation
     return Model(least, most, np.column_stack([slopes, weights[:, -1] - slopes @ mean]), theta[-UNITS:])

@@ -30,11 +30,16 @@ def all_trials(data: Path, share: Path) -> Iterator[tuple[str, np.ndarray]]:
         teacher, other = (groups[name][k] for k in random.permutation(len(groups[name]))[:2])
         example, query = random.permutation(len(teacher[0]))[:2]
         recognizer = vs.Recognizer(RATE).fit([takes[example] for takes in teacher], range(len(teacher)), threads=1)
-        place = random.choice(["quiet", "quiet", "hiss", "hiss", "sounds", "babble", "music", "room"]) if alike else "quiet"
+        place = (
+            random.choice(["quiet", "quiet", "hiss", "hiss", "sounds", "babble", "music", "room"]) if alike else "quiet"
+        )
         for word, takes in enumerate(teacher if alike else other):
             x = places.apply(takes[query], place, takes[query].var(), (-3, 12))
             rows = _core.ranking_trials(recognizer._model, scenes.narrowed(x) if name == "digits" else x)
-            yield f"{name}, {place if alike else 'another person'}", rows[np.argsort(rows[:, 0] != word, kind="stable")[:RIVALS], 1:]
+            yield (
+                f"{name}, {place if alike else 'another person'}",
+                rows[np.argsort(rows[:, 0] != word, kind="stable")[:RIVALS], 1:],
+            )
 
 
 def fit(terms: np.ndarray) -> np.ndarray:
@@ -52,7 +57,9 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     options = parser.parse_args()
-    kinds, found = map(np.array, zip(*all_trials(options.data, material.unpack_packages(options.work / "packages")), strict=True))
+    kinds, found = map(
+        np.array, zip(*all_trials(options.data, material.unpack_packages(options.work / "packages")), strict=True)
+    )
     second, third = np.split(found, 2, axis=2)
     fitted = [fit(second), fit(third)]
     for kind in sorted(set(kinds)):

@@ -25,12 +25,17 @@ PLACES = ("quiet", "hiss", "sounds", "babble", "music", "talker", "room")
 def commands(data: Path) -> list[Speaker]:
     """Two seconds a take."""
     folders = [data / "commands" / f"speaker{number}" for number in COMMAND_SPEAKERS]
-    return [[[_read(path) for path in sorted(word.iterdir())] for word in sorted(folder.iterdir())] for folder in folders]
+    return [
+        [[_read(path) for path in sorted(word.iterdir())] for word in sorted(folder.iterdir())] for folder in folders
+    ]
 
 
 def digits(data: Path) -> list[Speaker]:
     """Trimmed, and with nothing above 4 kHz."""
-    return [[[_read(path) for path in sorted((data / "digits").glob(f"{digit}_{name}_*"))] for digit in range(10)] for name in DIGIT_SPEAKERS]
+    return [
+        [[_read(path) for path in sorted((data / "digits").glob(f"{digit}_{name}_*"))] for digit in range(10)]
+        for name in DIGIT_SPEAKERS
+    ]
 
 
 def loud_part(x: Sound) -> slice:
@@ -51,8 +56,14 @@ class Places:
 
     def __init__(self, data: Path, share: Path, random: np.random.Generator) -> None:
         self._random = random
-        self.talk = [material.read(path) for kind in ("read", "learners") for path in sorted((data / "training" / kind).iterdir())]
-        self._sources = defaultdict(list, sounds=material.everyday_sounds(data), music=material.music(share), talker=self.talk)
+        self.talk = [
+            material.read(path)
+            for kind in ("read", "learners")
+            for path in sorted((data / "training" / kind).iterdir())
+        ]
+        self._sources = defaultdict(
+            list, sounds=material.everyday_sounds(data), music=material.music(share), talker=self.talk
+        )
         for _ in range(30):
             voices = [self._stretch("talker", 20 * RATE) for _ in range(random.integers(5, 25))]
             self._sources["babble"].append(acoustics.in_a_room(np.sum(voices, axis=0), random))
@@ -72,7 +83,9 @@ class Places:
         """A telephone's band, or a tilt and a resonance."""
         if self._random.random() < 0.5:
             return narrowed(x)
-        return lfilter([1, self._random.uniform(-0.8, 0.5)], [1, self._random.uniform(-0.6, 0.6), 0.3], x).astype(np.float32)
+        return lfilter([1, self._random.uniform(-0.8, 0.5)], [1, self._random.uniform(-0.6, 0.6), 0.3], x).astype(
+            np.float32
+        )
 
     def _stretch(self, kind: str, length: int) -> Sound:
         """Of unit power."""

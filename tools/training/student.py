@@ -31,7 +31,14 @@ class Student(nn.Module):
         parts = []
         for layer in self.layers:
             rows = torch.cat([layer.weight.T, layer.bias[None]]).detach().bfloat16().view(torch.int16)
-            parts.append(rows.view(len(rows), -1, 2, shape.PANEL // 2).permute(1, 0, 3, 2).flip(3).numpy().astype("<i2").tobytes())
+            parts.append(
+                rows.view(len(rows), -1, 2, shape.PANEL // 2)
+                .permute(1, 0, 3, 2)
+                .flip(3)
+                .numpy()
+                .astype("<i2")
+                .tobytes()
+            )
         return b"".join(parts)
 
 

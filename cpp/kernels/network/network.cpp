@@ -52,14 +52,16 @@ void run(const Network::Model& model, const float* x, size_t steps, float* past,
     const auto into = [](float* result) { return [=](size_t place, Floats value) { store(result + place, value); }; };
     const auto rectified = [=](size_t place, Floats value) { store(hidden + place, max(value, Floats{})); };
 
-    const std::uint32_t* weights = affine(model.weights, model.inputs, model.features, x, steps * model.patches, rectified);
+    const std::uint32_t* weights =
+        affine(model.weights, model.inputs, model.features, x, steps * model.patches, rectified);
     weights = affine(weights, model.patches * model.features, width, hidden, steps, into(h));
     for (size_t b = 0; b < model.block_count; ++b) {
         const size_t d = model.blocks[b].dilation, ahead = model.blocks[b].ahead, reach = 2 * d;
         // Row r of the past followed by the present. Step t is row t + reach.
         const auto row = [&](size_t r) { return r < reach ? past + r * width : h + (r - reach) * width; };
         for (size_t t = 0; t < steps; ++t) {
-            for (size_t tap = 0; tap < 3; ++tap) normalise(row(t + reach - tap * d), width, taps + (3 * t + tap) * width);
+            for (size_t tap = 0; tap < 3; ++tap)
+                normalise(row(t + reach - tap * d), width, taps + (3 * t + tap) * width);
         }
         weights = affine(weights, 3 * width, width, taps, steps, rectified);
 

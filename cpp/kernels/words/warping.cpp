@@ -15,7 +15,9 @@ void measure(const Step* query, size_t count, Columns<const float> example, floa
                 Step::dimensions, [](size_t, size_t) { return Floats{}; },
                 [&](size_t i, size_t k) { return query[t + i].direction[k]; },
                 [&](size_t k, size_t j) { return load<Floats>(e + k * example.stride + j * lanes); },
-                [&](size_t i, size_t j, Floats cosine) { store(d + (t + i) * width + (vector + j) * lanes, 1 - cosine); });
+                [&](size_t i, size_t j, Floats cosine) {
+                    store(d + (t + i) * width + (vector + j) * lanes, 1 - cosine);
+                });
         });
     });
 }

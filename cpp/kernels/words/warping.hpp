@@ -36,7 +36,8 @@ struct Warping {
     /// @param distances  `count` rows of d
     /// @param totals     `count` + 1 rows of A, of which the first is given. Before step 0, each must hold the cost of
     ///                   starting the word at the next query step, and before that `unreachable`.
-    void (*advance)(const Step* query, std::size_t count, Columns<const float> example, float* distances, float* totals);
+    void (*advance)(const Step* query, std::size_t count, Columns<const float> example, float* distances,
+                    float* totals);
 };
 
 }  // namespace voxspan::kernels::words

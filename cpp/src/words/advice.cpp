@@ -38,7 +38,8 @@ bool is_cut_off(const FrameTable& word, const Spectrum& noise) {
     return std::max(powers.front(), powers.back()) > loud_edge + 2 * power_of(noise);
 }
 
-const Example* nearest_take(const Passage& passage, Span<const Example* const> takes, Reach reach, const Execution& execution) {
+const Example* nearest_take(const Passage& passage, Span<const Example* const> takes, Reach reach,
+                            const Execution& execution) {
     Warper warper;
     std::vector<float> costs;
     for (const Example* take : takes) {
@@ -54,7 +55,8 @@ std::vector<Advice> Recognizer::advice_from(std::size_t first, const Execution& 
     if (!has_words()) return {};
     const std::vector<Word> known = words(false);
     const auto word_of = [&](const Example& example) -> const Word& {
-        return *std::find_if(known.begin(), known.end(), [&](const Word& word) { return word.label() == example.take.label; });
+        return *std::find_if(known.begin(), known.end(),
+                             [&](const Word& word) { return word.label() == example.take.label; });
     };
     std::vector<std::vector<Advice>> found(examples_.size());
     parallel_for(examples_.size(), execution, [&](std::size_t k, const Execution& inner) {

@@ -40,7 +40,8 @@ std::optional<ConditionedSignal> without_beeps(const ConditionedSignal& signal) 
     std::vector<Extent> cuts;
     for (std::size_t first = 0; first + tone_window + 2 * longest_lag <= x.size(); first += tone_step) {
         if (!is_tone(&x[first + longest_lag])) continue;
-        if (cuts.empty() || first > cuts.back().stop + tone_margin) cuts.push_back({first - std::min(first, tone_margin), 0});
+        if (cuts.empty() || first > cuts.back().stop + tone_margin)
+            cuts.push_back({first - std::min(first, tone_margin), 0});
         cuts.back().stop = first + tone_window + 2 * longest_lag + tone_margin;
     }
     if (cuts.empty()) return {};

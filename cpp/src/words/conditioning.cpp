@@ -24,7 +24,8 @@ Signal without_digital_silence(Signal x) {
 
 /// Calls take(samples) for each block of the source, without its mean and its level, at the resampler's rate.
 template <class Take>
-void resample_source(const ConditionedSignal& signal, Resampler resampler, const Execution& execution, const Take& take) {
+void resample_source(const ConditionedSignal& signal, Resampler resampler, const Execution& execution,
+                     const Take& take) {
     constexpr std::size_t block_size = 2048;
     std::vector<double> block, resampled;
     for (std::size_t first = 0; first < signal.source.size(); first += block_size) {
@@ -53,7 +54,9 @@ void cut_out(Span<const Extent> cuts, std::size_t factor, std::vector<float>& sa
 }
 
 Conditioner::Conditioner(std::size_t sample_rate)
-    : sample_rate_(sample_rate), resampler_(sample_rate, analysis_rate, analysis_filter), widener_(sample_rate, wide_rate, wide_filter) {}
+    : sample_rate_(sample_rate),
+      resampler_(sample_rate, analysis_rate, analysis_filter),
+      widener_(sample_rate, wide_rate, wide_filter) {}
 
 ConditionedSignal Conditioner::operator()(Signal recording, const Execution& execution) const {
     const Signal x = without_digital_silence(recording);
@@ -87,7 +90,9 @@ std::vector<float> Conditioner::widened(const ConditionedSignal& signal, const E
     const std::size_t size = factor * signal.samples.size() + 2 * wide_lead;
     std::vector<float> samples;
     samples.reserve(size);
-    resample_source(signal, widener_, execution, [&](const std::vector<double>& block) { samples.insert(samples.end(), block.begin(), block.end()); });
+    resample_source(signal, widener_, execution, [&](const std::vector<double>& block) {
+        samples.insert(samples.end(), block.begin(), block.end());
+    });
     cut_out(signal.cuts, factor, samples);
     samples.insert(samples.begin(), wide_lead, 0.0f);
     samples.resize(size);

@@ -17,9 +17,13 @@ constexpr Clue all_clues[] = {
     {"distance", -1, [](E e) { return e.consensus.distance; }},
     {"worst sound", -1, [](E e) { return e.consensus.worst_sound; }},
     {"worst syllable", -1, [](E e) { return e.consensus.worst_syllable; }},
+    {"vowels", -1, [](E e) { return e.consensus.vowels; }},
+    {"onset", -1, [](E e) { return e.consensus.onset; }},
+    {"ending", -1, [](E e) { return e.consensus.ending; }},
+    {"sure mismatch", -1, [](E e) { return e.consensus.sure_mismatch; }},
+    {"sure match", 1, [](E e) { return e.consensus.sure_match; }},
     {"melody", -1, [](E e) { return e.consensus.melody; }},
     {"key", 0, [](E e) { return e.nearest.key; }},
-    {"envelope", -1, [](E e) { return e.consensus.envelope; }},
     {"stretch", 0, [](E e) { return e.consensus.stretch; }},
     {"warping", -1, [](E e) { return e.consensus.warping; }},
     {"certainty", 0, [](E e) { return e.consensus.certainty; }},
@@ -33,13 +37,13 @@ constexpr Clue all_clues[] = {
     {"advantage", 0, [](E e) { return e.fit.advantage; }},
     {"spread", 0, [](E e) { return e.spread.distance; }},
     {"spread of the worst sound", 0, [](E e) { return e.spread.worst_sound; }},
+    {"spread of the onset", 0, [](E e) { return e.spread.onset; }},
+    {"spread of the ending", 0, [](E e) { return e.spread.ending; }},
     {"spread of the melody", 0, [](E e) { return e.spread.melody; }},
     {"spread of the key", 0, [](E e) { return e.spread.key; }},
     {"spread of the spectra", 0, [](E e) { return e.spread.spectra; }},
-    {"speech before", -1, [](E e) { return e.before.speech; }},
-    {"speech after", -1, [](E e) { return e.after.speech; }},
-    {"log power before", 0, [](E e) { return std::log(e.before.power + 0.01f); }},
-    {"log power after", 0, [](E e) { return std::log(e.after.power + 0.01f); }},
+    {"log power before", 0, [](E e) { return std::log(e.before + 0.01f); }},
+    {"log power after", 0, [](E e) { return std::log(e.after + 0.01f); }},
     {"log noise", 0, [](E e) { return std::log(e.noise + 0.001f); }},
     {"alone", 0, [](E e) { return float(e.agreeing == 1); }},
     {"share of the consensus", 0, [](E e) { return 1 / float(e.agreeing); }},
@@ -67,8 +71,11 @@ Span<const Clue> clues() { return {all_clues, clue_count}; }
 // the sign of its clue's sense, so a worse match can never be trusted more.
 float log_odds(const Evidence& evidence) {
     float x[clue_count];
-    for (std::size_t k = 0; k < clue_count; ++k) x[k] = std::clamp(all_clues[k].of(evidence), fitted.least[k], fitted.most[k]);
-    const auto along = [&](const float* factors) { return sum_of(clue_count, [&](std::size_t k) { return factors[k] * x[k]; }); };
+    for (std::size_t k = 0; k < clue_count; ++k)
+        x[k] = std::clamp(all_clues[k].of(evidence), fitted.least[k], fitted.most[k]);
+    const auto along = [&](const float* factors) {
+        return sum_of(clue_count, [&](std::size_t k) { return factors[k] * x[k]; });
+    };
     float odds = along(fitted.direct) + fitted.bias;
     for (const auto& unit : fitted.units) odds += unit.share * std::tanh(along(unit.weights) + unit.bias);
 

@@ -23,7 +23,8 @@ alignas(64) constexpr std::uint32_t weights[] = {
 #include "embedding_weights.inc"
 };
 constexpr Network::Block blocks[] = {{1, 1}, {1, 1}, {2, 2}, {3, 0}, {5, 0}};
-constexpr Network::Model model{patches, patch_inputs, 64, 128, Step::dimensions + 3, blocks, std::size(blocks), weights};
+constexpr Network::Model model{patches, patch_inputs,      64,     128, Step::dimensions + 3,
+                               blocks,  std::size(blocks), weights};
 static_assert(std::size(weights) == Network::words_of(model));
 
 /// The output is trained to be this many times the log pitch.
@@ -32,12 +33,14 @@ constexpr float pitch_gain = 1 / 0.3f;
 Mel::Tables make_mel_tables() {
     constexpr double lowest = 60.0, highest = 7600.0, bin_width = double(wide_rate) / Mel::frame_length;
     const auto edge = [](std::size_t k) {
-        return ((700 + lowest) * std::pow((700 + highest) / (700 + lowest), double(k) / (Mel::bands + 1)) - 700) / bin_width;
+        return ((700 + lowest) * std::pow((700 + highest) / (700 + lowest), double(k) / (Mel::bands + 1)) - 700) /
+               bin_width;
     };
     Mel::Tables tables{};
     const std::vector<float> roots = unit_roots<float>(Mel::frame_length);
     std::copy(roots.begin(), roots.end(), tables.roots);
-    for (std::size_t i = 0; i < Mel::frame_length; ++i) tables.window[i] = float(std::pow(std::sin(pi * double(i) / Mel::frame_length), 2));
+    for (std::size_t i = 0; i < Mel::frame_length; ++i)
+        tables.window[i] = float(std::pow(std::sin(pi * double(i) / Mel::frame_length), 2));
     for (std::size_t k = 0; k < Mel::bands + 2; ++k) tables.edges[k] = std::size_t(edge(k)) + 1;
     for (std::size_t k = 0; k <= Mel::bands; ++k) {
         for (std::size_t bin = tables.edges[k]; bin < tables.edges[k + 1]; ++bin) {
@@ -102,7 +105,8 @@ void Embedder::add_step(float* powers, double unit) {
     inputs_.resize(inputs_.size() + step_inputs);
     auto input = inputs_.end() - step_inputs;
     for (std::size_t p = 0; p < patches; ++p) {
-        for (std::size_t t = 0; t < step_frames; ++t) input = std::copy_n(powers + t * Mel::bands + p * patch_stride, patch_bands, input);
+        for (std::size_t t = 0; t < step_frames; ++t)
+            input = std::copy_n(powers + t * Mel::bands + p * patch_stride, patch_bands, input);
         *input++ = float(std::clamp(change, -greatest_change, greatest_change) / 2);
     }
 }

@@ -42,7 +42,9 @@ void keep_speech(const Passage& example, std::vector<float>& powers) {
     constexpr float faint = 0.15f, loud = 0.6f;
     constexpr std::size_t rumble = 3;  // bands
     const auto loudest = [](Span<const Step> steps) {
-        return std::max_element(steps.begin(), steps.end(), [](const Step& a, const Step& b) { return a.loudness < b.loudness; })->loudness;
+        return std::max_element(steps.begin(), steps.end(),
+                                [](const Step& a, const Step& b) { return a.loudness < b.loudness; })
+            ->loudness;
     };
     if (loudest(example.steps) < loud) return;
     for (std::size_t t = 0; t < powers.size(); ++t) {
@@ -80,8 +82,11 @@ Endpoints find_endpoints(const Passage& example) {
     constexpr std::size_t longest_fricative = 4;  // in steps
     const auto [first_frame, stop_frame] = word_frames(example);
     const std::size_t from = first_frame / step_frames, to = pieces(stop_frame, step_frames);
-    const auto is_speech = [&](std::size_t t) { return example.steps[t].loudness > (from <= t && t < to ? perhaps_speech : surely_speech); };
-    std::size_t first = from - std::min(from, longest_fricative), stop = std::min(to + longest_fricative, example.steps.size());
+    const auto is_speech = [&](std::size_t t) {
+        return example.steps[t].loudness > (from <= t && t < to ? perhaps_speech : surely_speech);
+    };
+    std::size_t first = from - std::min(from, longest_fricative),
+                stop = std::min(to + longest_fricative, example.steps.size());
     while (first < stop && !is_speech(first)) ++first;
     while (first < stop && !is_speech(stop - 1)) --stop;
     if (2 * (stop - first) < to - from) return {first_frame, stop_frame, from, to};

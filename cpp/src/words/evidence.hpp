@@ -16,7 +16,7 @@ struct Evidence {
     /// How the other takes of the consensus differ from the nearest: how even the speaker is, or how alike the
     /// speakers are. All are 0 if there is no other.
     struct Spread {
-        float distance, worst_sound, melody, key;
+        float distance, worst_sound, onset, ending, melody, key;
         float spectra;  ///< Fit::distance between the two nearest takes, in the query's noise
     } spread;
     float second_distance;  ///< Fit::distance of the second nearest take, or of the only one
@@ -25,13 +25,10 @@ struct Evidence {
     std::size_t takes;     ///< the different ones that the nearest were chosen from
     std::size_t agreeing;  ///< the takes in the consensus
 
-    /// What lies on one side of the word. A match inside running speech is more often chance than one that stands out.
-    struct Side {
-        float speech;  ///< the network's loudness, summed over a few steps
-        float power;   ///< the mean above the noise, with the word's at 1
-    } before, after;
-    float noise;  ///< its power on that scale
-    float leftover;        ///< the speech just before and after the word, as a share of that in it; 0 in a stream
+    /// Powers, with the word's at 1. A match inside running speech is more often chance than one that stands out.
+    float noise;
+    float before, after;  ///< the mean on each side, above the noise
+    float leftover;       ///< the speech just before and after the word, as a share of that in it; 0 in a stream
 };
 
 }  // namespace voxspan

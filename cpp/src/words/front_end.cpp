@@ -63,7 +63,8 @@ void FrontEnd::embed(Utterance& utterance, const Execution& execution) const {
 Utterance FrontEnd::analyse_example(Signal x, const Execution& execution) const {
     ConditionedSignal whole = condition_(x, execution);
     std::optional<Utterance> utterance;
-    if (std::optional<ConditionedSignal> rest = without_beeps(whole)) utterance = voxspan::analyse(std::move(*rest), execution);
+    if (std::optional<ConditionedSignal> rest = without_beeps(whole))
+        utterance = voxspan::analyse(std::move(*rest), execution);
     if (!utterance || is_steady(*utterance)) utterance = voxspan::analyse(std::move(whole), execution);
     embed(*utterance, execution);
     return std::move(*utterance);

@@ -35,7 +35,8 @@ public:
     /// Gives an utterance its steps. The recording must still be there.
     void embed(Utterance& utterance, const Execution& execution) const;
 
-    /// As `analyse` and `embed`, but without a recorder's beeps, unless they are all that stands out. Its times mean nothing.
+    /// As `analyse` and `embed`, but without a recorder's beeps, unless they are all that stands out. Its times mean
+    /// nothing.
     Utterance analyse_example(Signal x, const Execution& execution) const;
 
     /// Analyses a take without judging it.

@@ -12,7 +12,8 @@ namespace voxspan {
 /// Brings a stream to the rate at which it is analysed. Once it has had its longest block, it does not allocate.
 class Intake {
 public:
-    Intake(std::size_t from, std::size_t to, const ResamplerOptions& filter) : fresh_(from, to, filter), resampler_(fresh_) {}
+    Intake(std::size_t from, std::size_t to, const ResamplerOptions& filter)
+        : fresh_(from, to, filter), resampler_(fresh_) {}
 
     /// Appends the samples that the block completes.
     void push(Signal block, std::vector<double>& output) {

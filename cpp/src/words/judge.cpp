@@ -56,10 +56,6 @@ Candidate Judge::examine(const Passage& passage, const Word& word, Reach reach, 
         warper_.align(passage.steps, consensus_, reach);
         evidence.consensus = warper_.describe();
     }
-    const Span<const Step> steps = passage.steps;
-    const std::size_t first = evidence.consensus.first, before = std::min<std::size_t>(first, 5);
-    evidence.before.speech = speech_in(steps.slice(first - before, before));
-    evidence.after.speech = speech_in(steps.slice(evidence.consensus.last + 1, 3));
     if (reach.unexplained > 0) evidence.leftover = leftover(passage.steps, evidence.consensus);
     candidate.first = step_frames * evidence.consensus.first;
     candidate.last = std::min(step_frames * (evidence.consensus.last + 1), passage.spectra.frames()) - 1;
@@ -72,11 +68,12 @@ Candidate Judge::examine(const Passage& passage, const Word& word, Reach reach, 
 void Judge::rank_takes(Span<const Step> steps, const Word& word, Reach reach, const Execution& execution) {
     takes_.clear();
     for (const Example* example : word.takes) {
-checkpoint(execution);
-takes_.push_back({warper_.align(steps, example->pattern, reach), example});
-}
+        checkpoint(execution);
+        takes_.push_back({warper_.align(steps, example->pattern, reach), example});
+    }
     std::sort(takes_.begin(), takes_.end(), [](Take a, Take b) { return a.cost < b.cost; });
-    takes_.erase(std::unique(takes_.begin(), takes_.end(), [](Take a, Take b) { return a.cost == b.cost; }), takes_.end());
+    takes_.erase(std::unique(takes_.begin(), takes_.end(), [](Take a, Take b) { return a.cost == b.cost; }),
+                 takes_.end());
 }
 
 // Each step of the nearest take is averaged with the step of each other take that it meets.
@@ -97,18 +94,24 @@ void Judge::find_consensus(Evidence& evidence) {
             Step& step = mean_[cell.pattern];
             const Step& met = other[cell.query];
             for (std::size_t k = 0; k < Step::dimensions; ++k) blend(step.direction[k], met.direction[k]);
-            for (const auto field : {&Step::certainty, &Step::pitch, &Step::voicing, &Step::loudness}) blend(step.*field, met.*field);
+            for (const auto field : {&Step::certainty, &Step::pitch, &Step::voicing, &Step::loudness})
+                blend(step.*field, met.*field);
         }
         spread.distance += likeness.distance;
         spread.worst_sound += likeness.worst_sound;
+        spread.onset += likeness.onset;
+        spread.ending += likeness.ending;
         spread.melody += likeness.melody;
         spread.key += likeness.key;
     }
     evidence.agreeing = count;
     if (count == 1) return;
-    for (float* sum : {&spread.distance, &spread.worst_sound, &spread.melody, &spread.key}) *sum /= float(count - 1);
+    for (float* sum :
+         {&spread.distance, &spread.worst_sound, &spread.onset, &spread.ending, &spread.melody, &spread.key})
+        *sum /= float(count - 1);
     for (Step& step : mean_) {
-        const float length = std::sqrt(sum_of(Step::dimensions, [&](std::size_t k) { return square(step.direction[k]); }) + 1e-6f);
+        const float length =
+            std::sqrt(sum_of(Step::dimensions, [&](std::size_t k) { return square(step.direction[k]); }) + 1e-6f);
         for (float& entry : step.direction) entry /= length;
     }
     consensus_.assign(mean_);
@@ -123,16 +126,18 @@ void Judge::compare_spectra(const Passage& passage, Candidate& candidate) {
     frame_powers(passage.spectra, powers_);
     const Span<float> powers = powers_;
     Spectrum noise = passage.noise;
-    const float scale = normalise_level(powers.slice(candidate.first, candidate.last + 1 - candidate.first), spectra, noise);
+    const float scale =
+        normalise_level(powers.slice(candidate.first, candidate.last + 1 - candidate.first), spectra, noise);
     matcher_.listen(noise, stop - first - std::min(stop - first, 3 * leeway));
 
     Evidence& evidence = candidate.evidence;
     evidence.noise = power_of(noise);
     const auto power_in = [&](Span<const float> part) {
-        return sum_of(part.size(), [&](std::size_t t) { return std::max(scale * part[t] - evidence.noise, 0.0f); }) / side_frames;
+        return sum_of(part.size(), [&](std::size_t t) { return std::max(scale * part[t] - evidence.noise, 0.0f); }) /
+               side_frames;
     };
-    evidence.before.power = power_in(powers.slice(0, first).slice(first - std::min(first, side_frames)));
-    evidence.after.power = power_in(powers.slice(stop, side_frames));
+    evidence.before = power_in(powers.slice(0, first).slice(first - std::min(first, side_frames)));
+    evidence.after = power_in(powers.slice(stop, side_frames));
     evidence.fit = matcher_.fit(takes_[0].example->word);
     evidence.second_distance = evidence.fit.distance;
     if (evidence.agreeing == 1) return;

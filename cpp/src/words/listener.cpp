@@ -13,7 +13,7 @@ constexpr std::size_t settling = 3, slack = 1;
 static_assert(2 * settling + StepStream::group < Scanner::memory);
 
 /// A word that costs more than this, or this much more than the best, is not judged.
-constexpr float highest_cost = 0.6f, contention = 0.12f;
+constexpr float highest_cost = 0.62f, contention = 0.12f;
 
 std::vector<std::size_t> longest_takes(Span<const Word> words) {
     std::vector<std::size_t> lengths(words.size());
@@ -86,10 +86,12 @@ void Listener::choose_leads(std::size_t earliest_end) {
     leads_.clear();
     for (std::size_t word = 0; word < words_.size(); ++word) {
         Lead lead{Warping::unreachable, word};
-        for (std::size_t t = earliest_end; t < scanner_.now(); ++t) lead.cost = std::min(lead.cost, scanner_.cost(word, t));
+        for (std::size_t t = earliest_end; t < scanner_.now(); ++t)
+            lead.cost = std::min(lead.cost, scanner_.cost(word, t));
         leads_.push_back(lead);
     }
-    std::sort(leads_.begin(), leads_.end(), [](Lead a, Lead b) { return std::pair(a.cost, a.word) < std::pair(b.cost, b.word); });
+    std::sort(leads_.begin(), leads_.end(),
+              [](Lead a, Lead b) { return std::pair(a.cost, a.word) < std::pair(b.cost, b.word); });
     const float limit = std::min(highest_cost, leads_[0].cost + contention);
     while (leads_.size() > most_candidates || leads_.back().cost > limit) leads_.pop_back();
 }
@@ -122,7 +124,8 @@ Span<const Candidate> Listener::look(std::size_t unclaimed) {
     const std::size_t earliest_end = std::min(ripe - slack, (now() - 1) / step_frames);
     if (first > earliest_end || !fill_passage(first)) return {};
     for (const Lead& lead : leads_) {
-        Candidate& candidate = candidates_.emplace_back(judge_.examine(passage_, words_[lead.word], Reach::ending_from(earliest_end - first), {}));
+        Candidate& candidate = candidates_.emplace_back(
+            judge_.examine(passage_, words_[lead.word], Reach::ending_from(earliest_end - first), {}));
         candidate.first += step_frames * first;
         candidate.last += step_frames * first;
     }
@@ -133,14 +136,19 @@ Span<const Candidate> Listener::look(std::size_t unclaimed) {
 // By confidence; but a phrase comes before the word that it ends with, and a nearer counter-example before any word.
 void Listener::order_candidates() {
     constexpr std::size_t syllable = 16;  // in frames
-    std::sort(candidates_.begin(), candidates_.end(), [](const Candidate& a, const Candidate& b) { return a.log_odds > b.log_odds; });
+    std::sort(candidates_.begin(), candidates_.end(),
+              [](const Candidate& a, const Candidate& b) { return a.log_odds > b.log_odds; });
     const auto promote = [&](const auto& outranks) {
         for (auto other = candidates_.begin() + 1; other != candidates_.end(); ++other) {
             if (outranks(*other, candidates_[0])) std::rotate(candidates_.begin(), other, other + 1);
         }
     };
-    promote([](const Candidate& other, const Candidate& best) { return other.log_odds > 0 && other.first + syllable < best.first; });
-    promote([](const Candidate& other, const Candidate& best) { return !other.label() && remoteness(other) < remoteness(best); });
+    promote([](const Candidate& other, const Candidate& best) {
+        return other.log_odds > 0 && other.first + syllable < best.first;
+    });
+    promote([](const Candidate& other, const Candidate& best) {
+        return !other.label() && remoteness(other) < remoteness(best);
+    });
 }
 
 bool Listener::speech_follows(std::size_t frame) const {
@@ -162,7 +170,8 @@ void Listener::reset() {
 void Listener::visit(Archive& archive) {
     archive(spectrum_stream_, step_stream_, past_, scanner_);
     const std::size_t heard = now() / step_frames, latest = scanner_.now();
-    archive.expect(now() % SpectrumStream::group == 0 && latest == heard - std::min(heard, Embedder::lookahead) && step_stream_.heard() == heard);
+    archive.expect(now() % SpectrumStream::group == 0 && latest == heard - std::min(heard, Embedder::lookahead) &&
+                   step_stream_.heard() == heard);
     for (std::size_t t = latest - std::min(latest, steps_.size()); t < latest; ++t) {
         Step& step = steps_[t % steps_.size()];
         for (float& entry : step.direction) archive(entry);

@@ -28,7 +28,9 @@ std::map<Label, std::size_t> find_phrases(Span<const Word> words) {
         for (const Word& other : words) {
             if (&other == &word) continue;
             for (const Example* phrase : other.takes) {
-                const auto begins_it = [&](const Example* take) { return begins_with(phrase->pattern, take->pattern, warper); };
+                const auto begins_it = [&](const Example* take) {
+                    return begins_with(phrase->pattern, take->pattern, warper);
+                };
                 if (std::none_of(word.takes.begin(), word.takes.end(), begins_it)) continue;
                 std::size_t& known = longest[*word.label()];
                 known = std::max(known, step_frames * phrase->pattern.size());

@@ -45,8 +45,10 @@ Ranking::Ranking(const Passage& passage, Span<const Word> words, const Execution
     scale_ = std::abs(entries_[0].sketch_cost) + 1;
     noisy_ = std::min(std::log10(power_of(passage.noise) + 1e-3f) / 3 + 1, 1.0f);
     const Entry& leader = entries_[0];
-    const auto rival = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.word != leader.word; });
-    if (rival == entries_.end() || rival->sketch_cost - leader.sketch_cost > settling_lead * scale_) settled_ = leader.word;
+    const auto rival =
+        std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.word != leader.word; });
+    if (rival == entries_.end() || rival->sketch_cost - leader.sketch_cost > settling_lead * scale_)
+        settled_ = leader.word;
 }
 
 void Ranking::compare_steps(const Execution& execution) {
@@ -55,20 +57,27 @@ void Ranking::compare_steps(const Execution& execution) {
         entry.step_cost = warper_.align(passage_.steps, entry.example->pattern, Reach::whole());
         entry.score = weighted(second_terms(entry), ranking_weights.second);
     }
-    std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) { return a.word == b.word ? a.score > b.score : a.word < b.word; });
-    entries_.erase(std::unique(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) { return a.word == b.word; }), entries_.end());
+    std::sort(entries_.begin(), entries_.end(),
+              [](const Entry& a, const Entry& b) { return a.word == b.word ? a.score > b.score : a.word < b.word; });
+    entries_.erase(
+        std::unique(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) { return a.word == b.word; }),
+        entries_.end());
     std::stable_sort(entries_.begin(), entries_.end(), scores_more);
 }
 
 void Ranking::compare_closely() {
     if (settled_) {
-        std::stable_partition(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.word == settled_; });
+        std::stable_partition(entries_.begin(), entries_.end(),
+                              [&](const Entry& entry) { return entry.word == settled_; });
         return;
     }
     std::size_t count = 1;
-    while (count < std::min(entries_.size(), most_contenders) && entries_[count].score > entries_[0].score - furthest_behind) ++count;
+    while (count < std::min(entries_.size(), most_contenders) &&
+           entries_[count].score > entries_[0].score - furthest_behind)
+        ++count;
     if (count == 1) return;
-    for (std::size_t k = 0; k < count; ++k) entries_[k].score = weighted(third_terms(entries_[k]), ranking_weights.third);
+    for (std::size_t k = 0; k < count; ++k)
+        entries_[k].score = weighted(third_terms(entries_[k]), ranking_weights.third);
     std::stable_sort(entries_.begin(), entries_.begin() + count, scores_more);
 }
 
@@ -87,7 +96,9 @@ Ranking::Terms Ranking::third_terms(const Entry& entry) {
     warper_.align(passage_.steps, entry.example->pattern, Reach::whole());
     const Likeness likeness = warper_.describe();
     const float spectra = fit.cost / std::sqrt(scale_);
-    const float more[] = {spectra, noisy_ * spectra, noisy_ * fit.distance, fit.worst_distance, (1 - noisy_) * likeness.distance, likeness.melody};
+    const float more[] = {
+        spectra,        noisy_ * spectra, noisy_ * fit.distance, fit.worst_distance, (1 - noisy_) * likeness.distance,
+        likeness.melody};
     Terms terms = second_terms(entry);
     std::copy_backward(std::begin(more), std::end(more), terms.end());
     return terms;

@@ -6,8 +6,7 @@
 
 namespace voxspan {
 
-Scanner::Scanner(Span<const Word> words, std::size_t most_steps)
-    : words_(words), costs_(words.size() * memory) {
+Scanner::Scanner(Span<const Word> words, std::size_t most_steps) : words_(words), costs_(words.size() * memory) {
     std::size_t total = 0, longest = 0;
     for (const Word& word : words) {
         for (const Example* example : word.takes) {
@@ -31,7 +30,8 @@ void Scanner::advance(Span<const Step> steps) {
             const auto row = [&](std::size_t index) { return &totals_[index * width + Warping::lead]; };
             for (std::size_t t = 0; t < steps.size(); ++t) open_row(row(t), 0.0f);
             std::copy_n(latest, length, row(0));
-            dispatch<Warping>().advance(steps.data(), steps.size(), example->pattern.columns(), distances_.data(), totals_.data());
+            dispatch<Warping>().advance(steps.data(), steps.size(), example->pattern.columns(), distances_.data(),
+                                        totals_.data());
             for (std::size_t t = 0; t < steps.size(); ++t) cost(t) = std::min(cost(t), row(t + 1)[length - 1]);
             latest = std::copy_n(row(steps.size()), length, latest);
         }

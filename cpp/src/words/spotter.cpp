@@ -111,7 +111,8 @@ private:
     void report_waiting(std::vector<Match>& events) {
         if (!waiting_) return;
         Guess guesses[most_candidates];
-        for (std::size_t k = 0; k < waiting_->count; ++k) guesses[k] = {&words_[waiting_->words[k]], waiting_->confidences[k]};
+        for (std::size_t k = 0; k < waiting_->count; ++k)
+            guesses[k] = {&words_[waiting_->words[k]], waiting_->confidences[k]};
         events.push_back(to_match({guesses, waiting_->count}, recognizer_.sensitivities()));
         events.back().start = frame_start(waiting_->first);
         events.back().end = frame_end(waiting_->last);

@@ -34,7 +34,8 @@ std::optional<Span<const Step>> StepStream::next() {
     const double* x = samples_.data();
     const double unit = sum_of(wide_group_length, [=](std::size_t i) { return std::abs(x[i] - x[0]); }) + 1e-140;
     float scaled[wide_group_length];
-    std::transform(x, x + wide_group_length, scaled, [offset = x[0], scale = 1 / unit](double sample) { return float((sample - offset) * scale); });
+    std::transform(x, x + wide_group_length, scaled,
+                   [offset = x[0], scale = 1 / unit](double sample) { return float((sample - offset) * scale); });
 
     std::size_t starts[SpectrumStream::group];
     for (std::size_t t = 0; t < SpectrumStream::group; ++t) starts[t] = t * wide_hop;

@@ -45,7 +45,8 @@ Matrix WordTrials::spotting(const Recognizer& recognizer, Signal x) {
     feed(listener, x, listener.most_samples(), [&] {
         while (listener.advance()) {
             for (const Candidate& found : listener.look(0)) {
-                rows.insert(rows.end(), {double(found.word - words.data()), frame_start(found.first), frame_end(found.last), found.log_odds});
+                rows.insert(rows.end(), {double(found.word - words.data()), frame_start(found.first),
+                                         frame_end(found.last), found.log_odds});
                 for (const Clue& clue : clues()) rows.push_back(clue.of(found.evidence));
             }
         }

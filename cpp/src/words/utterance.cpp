@@ -98,7 +98,10 @@ Utterance analyse(ConditionedSignal signal, const Execution& execution) {
     const Spectrum quietest = typical_of(spectra_of(signal.samples, floor.frames, execution), columns);
     const std::vector<std::size_t> kept = frames_near_sound(energies, floor, peak);
     const bool silent = signal.amplitude < muted_amplitude && !rises(peak, floor.energy, Rise::over_hiss);
-    Utterance utterance{{spectra_of(signal.samples, kept, execution), noise_under(quietest, floor.pause_evidence), {}}, std::move(signal), kept, silent};
+    Utterance utterance{{spectra_of(signal.samples, kept, execution), noise_under(quietest, floor.pause_evidence), {}},
+                        std::move(signal),
+                        kept,
+                        silent};
 
     std::vector<float> kept_energies;
     for (const std::size_t t : kept) kept_energies.push_back(energies[t]);

@@ -28,7 +28,8 @@ float Warper::align(Span<const Step> query, const Pattern& pattern, Reach reach)
         open_row(totals(t), rate * passed);
         if (t < query.size()) passed += query[t].loudness;
     }
-    for (std::size_t s = 0; s < pattern.size(); ++s) totals(0)[s] = *(totals(0) + s - 1) + omission * pattern.weights()[s];
+    for (std::size_t s = 0; s < pattern.size(); ++s)
+        totals(0)[s] = *(totals(0) + s - 1) + omission * pattern.weights()[s];
     dispatch<Warping>().advance(query.data(), query.size(), pattern.columns(), distances_.data(), totals_.data());
 
     float least = Warping::unreachable;
@@ -58,55 +59,60 @@ void Warper::trace() {
     }
 }
 
-float Warper::weight_at(Cell cell) const {
-    return std::max(weight_of(query_[cell.query]), weight_of(pattern_->steps()[cell.pattern]));
+// A stretch of pause is spread over most of the weight that speech would have had, so that it is never the worst.
+template <class Value>
+float Warper::mean_over(Span<const Cell> cells, const Value& value) const {
+    float sum = 0.0f, total = 0.0f;
+    for (const Cell& cell : cells) {
+        const Step &q = query_[cell.query], &e = pattern_->steps()[cell.pattern];
+        const float weight = std::max(weight_of(q), weight_of(e));
+        sum += weight * value(q, e, distances(cell.query)[cell.pattern]);
+        total += weight;
+    }
+    return sum / (cells.size() < path_.size() ? std::max(total, 0.8f * float(cells.size())) : total);
 }
 
-// A stretch of pause is spread over the weight that speech would have had, so that it is never the worst.
-float Warper::worst_over(std::size_t cells) const {
-    cells = std::min(cells, path_.size());
+template <class Value>
+float Warper::worst_over(std::size_t length, const Value& value) const {
     float worst = 0.0f;
-    for (std::size_t first = 0; first + cells <= path_.size(); ++first) {
-        float sum = 0.0f, total = 0.0f;
-        for (const Cell& cell : Span<const Cell>(path_).slice(first, cells)) {
-            sum += weight_at(cell) * distances(cell.query)[cell.pattern];
-            total += weight_at(cell);
-        }
-        worst = std::max(worst, sum / std::max(total, 0.8f * float(cells)));
+    for (std::size_t first = 0; first + std::min(length, path_.size()) <= path_.size(); ++first) {
+        worst = std::max(worst, mean_over(Span<const Cell>(path_).slice(first, length), value));
     }
     return worst;
 }
 
 Likeness Warper::describe() {
+    using S = const Step&;
+    constexpr std::size_t sound = 3, syllable = 6;  // in steps
     trace();
+    const Span<const Cell> path = path_;
+    const auto mean = [&](const auto& value) { return mean_over(path, value); };
+    const auto distance = [](S, S, float d) { return d; };
+
     Likeness likeness{};
     likeness.first = path_.back().query;
     likeness.last = path_.front().query;
     const auto length = float(likeness.last + 1 - likeness.first), own_length = float(pattern_->size());
     likeness.stretch = std::log(length / own_length);
-    likeness.warping = 2 - (length + own_length) / float(path_.size());
-    likeness.worst_sound = worst_over(3);
-    likeness.worst_syllable = worst_over(6);
+    likeness.warping = 2 - (length + own_length) / float(path.size());
 
-    float total = 0.0f, voiced = 1e-3f, shift = 0.0f;
-    const auto both_voiced = [](const Step& q, const Step& e) { return square(q.voicing * e.voicing); };
-    for (const Cell& cell : path_) {
-        const Step &q = query_[cell.query], &e = pattern_->steps()[cell.pattern];
-        const float weight = weight_at(cell);
-        total += weight;
-        likeness.distance += weight * distances(cell.query)[cell.pattern];
-        likeness.envelope += weight * std::abs(q.loudness - e.loudness);
-        likeness.certainty += weight * q.certainty;
-        likeness.pattern_certainty += weight * e.certainty;
-        voiced += both_voiced(q, e);
-        shift += both_voiced(q, e) * (q.pitch - e.pitch);
-    }
-    for (float* mean : {&likeness.distance, &likeness.envelope, &likeness.certainty, &likeness.pattern_certainty}) *mean /= total;
-    shift /= voiced;
-    for (const Cell& cell : path_) {
-        const Step &q = query_[cell.query], &e = pattern_->steps()[cell.pattern];
-        likeness.melody += both_voiced(q, e) * std::abs(q.pitch - e.pitch - shift) / voiced;
-    }
+    likeness.distance = mean(distance);
+    likeness.worst_sound = worst_over(sound, distance);
+    likeness.worst_syllable = worst_over(syllable, distance);
+    likeness.onset = mean_over(path.slice(path.size() - std::min(path.size(), sound)), distance);
+    likeness.ending = mean_over(path.slice(0, sound), distance);
+    const auto loud = [](S, S e, float) { return square(square(e.loudness)) + 1e-3f; };
+    likeness.vowels = mean([&](S q, S e, float d) { return loud(q, e, d) * d; }) / mean(loud);
+    likeness.sure_mismatch = worst_over(sound, [](S q, S, float d) { return q.certainty * d; });
+    likeness.sure_match = mean([](S q, S, float d) { return q.certainty * (1 - d); });
+    likeness.certainty = mean([](S q, S, float) { return q.certainty; });
+    likeness.pattern_certainty = mean([](S, S e, float) { return e.certainty; });
+
+    const auto voiced = [](S q, S e, float) { return square(q.voicing * e.voicing); };
+    const float voicing = mean(voiced) + 1e-3f;
+    const float shift = mean([&](S q, S e, float d) { return voiced(q, e, d) * (q.pitch - e.pitch); }) / voicing;
+    likeness.melody =
+        mean([&](S q, S e, float d) { return voiced(q, e, d) * std::abs(q.pitch - e.pitch - shift); }) / voicing;
     likeness.key = std::abs(shift);
     return likeness;
 }

@@ -24,9 +24,12 @@ struct Likeness {
     float distance;           ///< the mean
     float worst_sound;        ///< the mean in the worst 120 ms, where a similar word differs
     float worst_syllable;     ///< the same in 240 ms, where a phrase has another word
+    float vowels;             ///< the mean where the pattern is loud, which other sounds cover least
+    float onset, ending;      ///< the mean in the first and in the last 120 ms
+    float sure_mismatch;      ///< as `worst_sound`, with each distance times the network's certainty of the query
+    float sure_match;         ///< the mean of each cosine times that certainty
     float melody;             ///< the deviation of the pitches' log ratio, by which tones differ
     float key;                ///< the size of that ratio's mean, by which voices differ
-    float envelope;           ///< the mean difference in loudness
     float stretch;            ///< the log of the word's length over the pattern's
     float warping;            ///< the share of the alignment that waits or skips
     float certainty;          ///< the network's, of the query
@@ -57,8 +60,10 @@ private:
     float* totals(std::size_t row) { return &totals_[row * width_ + Warping::lead]; }
     const float* distances(std::size_t t) const { return &distances_[t * width_ + Warping::lead]; }
     void trace();
-    float worst_over(std::size_t cells) const;
-    float weight_at(Cell cell) const;
+    template <class Value>
+    float mean_over(Span<const Cell> cells, const Value& value) const;
+    template <class Value>
+    float worst_over(std::size_t length, const Value& value) const;
 
     Span<const Step> query_;
     const Pattern* pattern_ = nullptr;

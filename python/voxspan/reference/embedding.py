@@ -18,10 +18,17 @@ BLOCKS = ((1, 1), (1, 1), (2, 2), (3, 0), (5, 0))  # the dilation of each, and h
 LOOKAHEAD = sum(ahead for _, ahead in BLOCKS)
 SOFTNESS, PITCH_GAIN = 1e-3, 1 / 0.3
 PANEL = 64
-SHAPES = [(INPUTS, FEATURES), (PATCHES * FEATURES, WIDTH), *len(BLOCKS) * [(3 * WIDTH, WIDTH), (WIDTH, WIDTH)], (WIDTH, DIMENSIONS + 3)]
+SHAPES = [
+    (INPUTS, FEATURES),
+    (PATCHES * FEATURES, WIDTH),
+    *len(BLOCKS) * [(3 * WIDTH, WIDTH), (WIDTH, WIDTH)],
+    (WIDTH, DIMENSIONS + 3),
+]
 
 _EDGES = np.geomspace(700 + 60, 700 + 7600, BANDS + 2) - 700
-TRIANGLES = np.column_stack([np.interp(np.fft.rfftfreq(FRAME, 1 / RATE), _EDGES[b : b + 3], [0, 1, 0]) for b in range(BANDS)])
+TRIANGLES = np.column_stack(
+    [np.interp(np.fft.rfftfreq(FRAME, 1 / RATE), _EDGES[b : b + 3], [0, 1, 0]) for b in range(BANDS)]
+)
 _WINDOW = np.sin(np.pi * np.arange(FRAME) / FRAME) ** 2
 
 
