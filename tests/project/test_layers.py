@@ -9,12 +9,13 @@ import pytest
 from support.project import ROOT
 
 # What each folder may use, beside itself.
-SHARED_KERNELS = {"kernels/simd", "kernels/linalg", "kernels/signal"}
+SHARED_KERNELS = {"kernels/simd", "kernels/linalg", "kernels/signal", "kernels/network"}
 SUBJECTS = {"denoising": [], "phonetics": ["statespace"], "statespace": [], "subspace": [], "words": []}
 CPP = {
     "kernels/simd": set(),
     "kernels/linalg": {"kernels/simd"},
     "kernels/signal": {"kernels/simd"},
+    "kernels/network": {"kernels/simd"},
     "src/platform": SHARED_KERNELS,
     "src/signal": {*SHARED_KERNELS, "src/platform"},
     "src/c": {"src/platform", "src/signal", "src/words"},
@@ -40,7 +41,7 @@ PYTHON_LAYERS = [
 
 @pytest.mark.parametrize("folder", sorted(f"{path.parent.name}/{path.name}" for path in ROOT.glob("cpp/[ks]*/*")))
 def test_cpp_includes_only_what_lies_below_it(folder):
-    text = "".join(path.read_text() for path in (ROOT / "cpp" / folder).iterdir())
+    text = "".join(path.read_text() for path in (ROOT / "cpp" / folder).glob("*.?pp"))
     included = re.findall(r'#include "(?!voxspan/)(kernels/\w+|\w+)/', text)
     assert {name if "/" in name else f"src/{name}" for name in included} - {folder} <= CPP[folder]
 

@@ -23,30 +23,28 @@ def aligner(probe):
     def table(frames):
         return np.pad(np.c_[frames, (frames**2).sum(axis=1)].T, [(0, 0), (0, STRIDE - len(frames))])
 
-    def run(query, weights, example, windowed, earliest_end, trace):
+    def run(query, weights, example, trace):
         q, w, e = (
             np.ascontiguousarray(a, np.float32) for a in (table(query), np.pad(weights, (0, 32)), table(example))
         )
         cost, path = np.zeros(1, np.float32), np.zeros((len(query), 2), np.uintp)
-        arguments = q.ctypes, len(query), w.ctypes, e.ctypes, len(example), STRIDE, windowed, earliest_end, cost.ctypes
+        arguments = q.ctypes, len(query), w.ctypes, e.ctypes, len(example), STRIDE, cost.ctypes
         length = probe.align(*arguments, path.ctypes if trace else None)
         return cost[0], tuple(map(tuple, path[:length][::-1].tolist()))
 
     return run
 
 
-def every_path(query, weights, example, windowed, earliest_end):
+def every_path(query, weights, example):
     """The cost of each run of pairs (query frame, example frame), against taking the whole query for background."""
-    background = np.minimum(1.05 * np.sqrt((query**2).sum(axis=1) + 1), 2.35 if windowed else np.inf)
+    background = 1.05 * np.sqrt((query**2).sum(axis=1) + 1)
     pair = (
         weights[:, None] * (np.sqrt(((query[:, None] - example) ** 2).sum(axis=2) + 1) - background[:, None])
     ).tolist()
     sizes, costs = np.linalg.norm(example, axis=1).tolist(), {}
     for first, last in itertools.combinations_with_replacement(range(len(query)), 2):
-        if last < earliest_end:
-            continue
-        entry = 0.15 if first == 0 and not windowed else 0.6
-        leaving = 0.15 if last == len(query) - 1 and not windowed else 0.6
+        entry = 0.15 if first == 0 else 0.6
+        leaving = 0.15 if last == len(query) - 1 else 0.6
         for steps in itertools.product(range(4), repeat=last - first):
             for start in range(len(example) - sum(steps)):
                 path = tuple(zip(itertools.count(first), itertools.accumulate(steps, initial=start)))
@@ -59,11 +57,10 @@ def every_path(query, weights, example, windowed, earliest_end):
 SIZES = [(1, 1), (1, 5), (4, 1), (3, 4), (5, 9), (6, 8), (7, 5), (8, 4), (6, 16), (5, 17), (4, 35)]
 
 
-@pytest.mark.parametrize("windowed", [False, True])
 @pytest.mark.parametrize(("query_frames", "example_frames"), SIZES)
-def test_it_finds_the_cheapest_of_all_paths(aligners, query_frames, example_frames, windowed):
-    random = np.random.default_rng([query_frames, example_frames, windowed])
-    for _ in range(3):
+def test_it_finds_the_cheapest_of_all_paths(aligners, query_frames, example_frames):
+    random = np.random.default_rng([query_frames, example_frames])
+    for _ in range(6):
         # The query is a noisy, warped part of the example, whose other frames are faint.
         places = np.cumsum(random.integers(4, size=query_frames))
         places = np.minimum(places + random.integers(max(example_frames - places[-1], 1)), example_frames - 1)
@@ -72,8 +69,7 @@ def test_it_finds_the_cheapest_of_all_paths(aligners, query_frames, example_fram
         query = example[places] * (random.random((query_frames, 1)) < 0.8) + random.normal(
             0, 0.1, example[places].shape
         )
-        end = int(random.integers(query_frames)) if windowed else 0
-        problem = query, random.uniform(0.5, 1.5, query_frames), example, windowed, end
+        problem = query, random.uniform(0.5, 1.5, query_frames), example
         costs = every_path(*problem)
         least = min(costs.values())
         for align in aligners:

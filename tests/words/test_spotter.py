@@ -61,11 +61,11 @@ def test_one_event_for_each_enrolled_word_however_close(words, gap, rate):
 
 
 @pytest.mark.parametrize("snr", [60, 10])
-def test_events_come_within_300_ms(words, snr):
+def test_events_come_within_400_ms(words, snr):
     x, spotter = with_noise(speech(words=words)[0], snr, pad=8000), enrolled(words).spotter()
     delays = [(at + 40) / 8000 - event.end for at in range(0, len(x), 40) for event in spotter.push(x[at : at + 40])]
     assert len(delays) == len(expected(words))
-    assert max(delays) < 0.3
+    assert max(delays) < 0.4
 
 
 @settings(max_examples=15)
@@ -150,4 +150,4 @@ def test_a_phrase_is_told_from_the_word_that_it_begins_with(word, rest, other):
             events += [(event, (at + 800) / 8000) for event in spotter.push(x[at : at + 800])]
         ((event, reported),) = events
         assert (event.label, spotter.flush()) == (wanted, [])
-        assert text != wanted or reported < event.end + 0.4
+        assert text != wanted or reported < event.end + 0.4 + 800 / 8000

@@ -18,18 +18,18 @@ from material import RATE, Sound
 from scenes import PLACES, Places, Speaker
 from voxspan import _core
 
-SEED, ROUNDS, WORDS, FOLDS = 0, 60, 5, 4
+SEED, ROUNDS, WORDS = 0, 100, 5
 # For each kind of scene: how many a round has, and how much a missed and a false word count in it.
 KINDS = {
     "commands": (12, 1.0, 1.0),
     "digits": (5, 1.0, 1.0),
     "phrases": (6, 1.0, 2.0),
-    "several people": (5, 2.0, 1.0),
-    "several people's phrases": (4, 2.0, 1.0),
-    "another person": (3, 0.6, 1.0),
+    "several people": (5, 3.0, 1.0),
+    "several people's phrases": (4, 4.0, 1.0),
+    "another person": (3, 1.0, 1.0),
 }
-PLACE_WEIGHTS = {"talker": 2.0}
-TALK_WEIGHT, TALK_SECONDS, TAKES_POWER = 10.0, 40, 0.5
+PLACE_WEIGHTS = {"talker": 3.0}
+TALK_WEIGHT, TALK_SECONDS, TAKES_POWER = 25.0, 40, 0.5
 
 
 @dataclass
@@ -38,7 +38,6 @@ class Trials:
 
     kind: str
     place: str
-    fold: int
     takes: int  # of each enrolled word
     clues: np.ndarray  # a row each time that a word was judged
     chances: np.ndarray  # the number of each row's chance
@@ -115,19 +114,17 @@ def stream_of(said: list[Sound], random: np.random.Generator) -> tuple[Sound, np
 
 
 def all_trials(data: Path, share: Path, rounds: int) -> Iterator[Trials]:
-    """A fold has speakers of its own, but for the scenes that need more of them than that."""
+    """Each vocabulary hears its words and others, and then some talk."""
     random = np.random.default_rng(SEED)
     commands, digits, places = scenes.commands(data), scenes.digits(data), Places(data, share, random)
     for turn in range(rounds):
-        fold = turn % FOLDS
         for kind in (kind for kind, (count, *_) in KINDS.items() for _ in range(count)):
             group = (
                 digits
                 if kind == "digits" or random.random() < {"commands": 0, "phrases": 0.6}.get(kind, 0.3)
                 else commands
             )
-            alone = kind in ("commands", "digits", "phrases")
-            enrolled, said = cast(kind, group[fold::FOLDS] if alone else group, random)
+            enrolled, said = cast(kind, group, random)
             recognizer, place = enrol(enrolled, places, random), random.choice(["quiet", "talker", *PLACES])
             x, spans = stream_of([x for _, x in said], random)
             x = places.apply(x, place, 1, (4, 14) if place == "talker" else (4, 18))
@@ -140,7 +137,6 @@ def all_trials(data: Path, share: Path, rounds: int) -> Iterator[Trials]:
             yield Trials(
                 kind,
                 place,
-                fold,
                 len(enrolled[0]),
                 rows[keep, 4:],
                 (WORDS * take + rows[:, 0])[keep],
@@ -161,7 +157,6 @@ def all_trials(data: Path, share: Path, rounds: int) -> Iterator[Trials]:
             yield Trials(
                 "talk",
                 kind,
-                fold,
                 len(enrolled[0]),
                 rows[:, 4:],
                 np.arange(len(rows)),
@@ -179,11 +174,11 @@ def fit(trials: list[Trials]) -> monotone.Model:
     return monotone.fit(clues, np.array(list(_core.clues().values())), chances, right, np.concatenate(weights), SEED)
 
 
-def report(trials: list[Trials], models: list[monotone.Model]) -> None:
-    """Each scene is judged by its fold's model."""
+def report(trials: list[Trials], model: monotone.Model) -> None:
+    """On the scenes that it was fitted to. bench/spotting_accuracy.py measures it on others."""
     tallies: dict[str, np.ndarray] = {}
     for t in trials:
-        fired = models[t.fold](t.clues) > 0
+        fired = model(t.clues) > 0
         counts = [len(set(t.chances[fired & t.right])), t.wanted, len(set(t.chances[fired & ~t.right])), t.others]
         name = f"{t.kind}, {t.place}" if t.kind == "commands" else t.kind
         tallies[name] = tallies.get(name, 0) + np.array(counts)
@@ -202,5 +197,6 @@ if __name__ == "__main__":
     parser.add_argument("work", type=Path)
     options = parser.parse_args()
     found = list(all_trials(options.data, material.unpack_packages(options.work / "packages"), ROUNDS))
-    report(found, [fit([t for t in found if t.fold != fold]) for fold in range(FOLDS)])
-    material.write_fitted("confidence", fit(found).numbers())
+    fitted = fit(found)
+    report(found, fitted)
+    material.write_fitted("confidence", fitted.numbers())

@@ -22,7 +22,7 @@ SEED, SCENES, RIVALS = 0, 1500, 6
 
 
 def all_trials(data: Path, share: Path) -> Iterator[tuple[str, np.ndarray]]:
-    """For each query, its kind and the terms (RIVALS, terms) of the right word and then the best wrong ones."""
+    """For each query, its kind and a row of `ranking_trials` for each of the right word and then the best wrong ones."""
     random = np.random.default_rng(SEED)
     groups, places = {"commands": scenes.commands(data), "digits": scenes.digits(data)}, Places(data, share, random)
     for _ in range(SCENES):
@@ -52,6 +52,13 @@ def fit(terms: np.ndarray) -> np.ndarray:
     return minimize(loss, np.zeros(terms.shape[2]), jac=True, bounds=Bounds(-np.inf, 0)).x
 
 
+def settling_lead(leads: np.ndarray, right: np.ndarray) -> float:
+    """The least lead at which stopping after the first look loses no more than one answer in two thousand."""
+    order = np.argsort(-leads.max(axis=1), kind="stable")
+    lost = np.cumsum(right[order].astype(int) - (leads[order, 0] > 0))
+    return float(leads[order[np.argmax(lost > len(lost) / 2000)]].max())
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -60,8 +67,8 @@ if __name__ == "__main__":
     kinds, found = map(
         np.array, zip(*all_trials(options.data, material.unpack_packages(options.work / "packages")), strict=True)
     )
-    second, third = np.split(found, 2, axis=2)
-    fitted = [fit(second), fit(third)]
+    leads, (second, third) = found[..., 0], np.split(found[..., 1:], 2, axis=2)
+    right = (third @ fit(third)).argmax(axis=1) == 0
     for kind in sorted(set(kinds)):
-        print(f"{kind}: {100 * np.mean((third[kinds == kind] @ fitted[1]).argmax(axis=1) == 0):.1f} % right")
-    material.write_fitted("ranking", fitted)
+        print(f"{kind}: {100 * right[kinds == kind].mean():.1f} % right")
+    material.write_fitted("ranking", [settling_lead(leads, right), fit(second), fit(third)])

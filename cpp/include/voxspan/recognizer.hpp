@@ -68,7 +68,7 @@ struct Example;
 struct Word;
 class FrontEnd;
 
-/// Recognises a speaker's words by aligning log-subspace spectra with enrolled examples.
+/// Recognises words by aligning log-subspace spectra and a learned embedding with enrolled examples.
 ///
 /// A recording may be at any level, noisy, trimmed or with silence around the word.
 /// Any number of threads may call the const members at once. Copies are cheap and independent.

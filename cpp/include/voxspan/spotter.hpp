@@ -11,8 +11,7 @@
 
 namespace voxspan {
 
-/// Reports each enrolled word once, within 0.3 s of its end, and ignores everything else. A word that an
-/// enrolled phrase begins with waits longer if speech follows it, since that may be the phrase.
+/// Reports each enrolled word once, within 0.4 s of its end, and ignores everything else.
 /// A word with which an enrolled phrase begins waits for the rest of the phrase, if speech goes on after it.
 ///
 /// Any chunk sizes give the same events. It follows changes of noise and level, and remembers only the last few

@@ -76,7 +76,7 @@ VOXSPAN_API void voxspan_match_free(voxspan_match* match);
 VOXSPAN_API void voxspan_matches_free(voxspan_matches* matches);
 VOXSPAN_API void voxspan_labels_free(voxspan_labels* labels);
 
-/// One speaker's words, from one or a few examples of each. It works on the calling thread.
+/// Words, from one or a few examples of each. It works on the calling thread.
 typedef struct voxspan_recognizer voxspan_recognizer;
 
 /// An empty vocabulary, whose examples are kept at `sample_rate`: from 8,000 to 192,000 Hz.
@@ -123,7 +123,7 @@ VOXSPAN_API voxspan_status voxspan_recognizer_recognize(const voxspan_recognizer
                                                         size_t count, size_t sample_rate, voxspan_match** match,
                                                         voxspan_error* error);
 
-/// Reports each enrolled word in a stream once, within 0.3 s of its end; later if it may be the start of an enrolled
+/// Reports each enrolled word in a stream once, within 0.4 s of its end; later if it may be the start of an enrolled
 /// phrase. Any chunk sizes give the same events. It works on the calling thread.
 typedef struct voxspan_spotter voxspan_spotter;
 

@@ -3,7 +3,7 @@
 // Each subject has a header with a table of function pointers, which any code may include, and a source file that is
 // compiled once per instruction set and fills the table. The tables are in kernels::SUBJECT, and their code is in
 // kernels::SUBJECT::INSTRUCTION_SET. The code of simd/, linalg/ and signal/, which any subject may use, is in
-// kernels::INSTRUCTION_SET.
+// kernels::INSTRUCTION_SET. Any subject may also use the table of network/.
 //
 // Kernels use no inline function or template from outside those namespaces: the linker keeps one copy of each, and an
 // AVX copy would crash older processors. `make packaging` checks the objects.

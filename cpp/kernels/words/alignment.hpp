@@ -17,9 +17,6 @@ constexpr float step_costs[Matching::longest_step + 1] = {0.2f, 0.0f, 0.2f, 0.3f
 constexpr float jitter = 1.0f;
 /// The background is made slightly dearer than it is, so that a word's faint edges go to the word.
 constexpr float background_bias = 1.05f;
-/// In a stream the background may be other speech, which costs this much: more than the right word, less than a wrong
-/// one.
-constexpr float other_speech = 2.35f;
 /// Leaving out an example's first or last frames costs this share of their distance from the background. It is
 /// cheap where the recording itself starts or ends, since the word may have been cut there.
 constexpr float omission_rate = 0.6f;
@@ -46,8 +43,7 @@ public:
         Floats least = broadcast<Floats>(unreachable);
         for (size_t t = 0; t < query_.features.count; ++t) {
             if (t % block == 0) measure_block(t);
-            const Floats ending = advance(t);
-            if (t >= query_.earliest_end) least = min(least, ending);
+            least = min(least, advance(t));
         }
         return min_lanes(least);
     }
@@ -56,7 +52,7 @@ public:
     size_t trace(Matching::Pair* path) const {
         Matching::Pair at{};
         float least = unreachable;
-        for (size_t t = query_.earliest_end; t < query_.features.count; ++t) {
+        for (size_t t = 0; t < query_.features.count; ++t) {
             for (size_t s = 0; s < example_.count; ++s) {
                 const float total = row(t + 1)[s] + exit_rate(t) * after_[s];
                 if (total < least) least = total, at = {t, s};
@@ -80,10 +76,8 @@ private:
     static constexpr size_t block = 6;  // query frames whose costs are found together
     static constexpr float unreachable = 1e30f;
 
-    float entry_rate(size_t t) const { return t == 0 && !query_.windowed ? truncation_rate : omission_rate; }
-    float exit_rate(size_t t) const {
-        return t + 1 == query_.features.count && !query_.windowed ? truncation_rate : omission_rate;
-    }
+    float entry_rate(size_t t) const { return t == 0 ? truncation_rate : omission_rate; }
+    float exit_rate(size_t t) const { return t + 1 == query_.features.count ? truncation_rate : omission_rate; }
 
     /// Row t + 1 holds A(t, .). A vector of unreachable entries stands before each row.
     float* row(size_t index) const { return &totals_[(index & row_mask_) * (lanes + width_) + lanes]; }
@@ -108,8 +102,7 @@ private:
         float q_squared[block], background[block];
         for (size_t i = 0; i < block; ++i) {
             q_squared[i] = q[features * q_stride + i] + jitter;
-            background[i] =
-                min(background_bias * __builtin_sqrtf(q_squared[i]), query_.windowed ? other_speech : unreachable);
+            background[i] = background_bias * __builtin_sqrtf(q_squared[i]);
         }
         // A tile of `block` query frames by two vectors of example frames fills the registers, and halves the loads.
         const size_t e_stride = example_.stride, width = width_;

@@ -40,9 +40,6 @@ struct Matching {
     struct Query {
         Columns<const float> features;
         const float* weights;  ///< (frames), padded as a row: how much each frame counts
-        /// The query is a window on a stream. Then other speech may stand around the word, and the word is whole.
-        bool windowed;
-        std::size_t earliest_end;  ///< the word may not end before this frame
     };
 
     /// One query frame and the example frame that it is matched with.

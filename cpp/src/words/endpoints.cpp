@@ -85,11 +85,17 @@ Endpoints find_endpoints(const Passage& example) {
     const auto is_speech = [&](std::size_t t) {
         return example.steps[t].loudness > (from <= t && t < to ? perhaps_speech : surely_speech);
     };
-    std::size_t first = from - std::min(from, longest_fricative),
-                stop = std::min(to + longest_fricative, example.steps.size());
+    const std::size_t earliest = from - std::min(from, longest_fricative),
+                      latest = std::min(to + longest_fricative, example.steps.size());
+    std::size_t first = earliest, stop = latest;
     while (first < stop && !is_speech(first)) ++first;
     while (first < stop && !is_speech(stop - 1)) --stop;
     if (2 * (stop - first) < to - from) return {first_frame, stop_frame, from, to};
+    const auto goes_on = [&](std::size_t t) {
+        return example.steps[t].loudness > (perhaps_speech + surely_speech) / 2;
+    };
+    while (first > earliest && goes_on(first - 1)) --first;
+    while (stop < latest && goes_on(stop)) ++stop;
     return {first_frame, stop_frame, first, stop};
 }
 

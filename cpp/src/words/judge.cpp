@@ -128,7 +128,7 @@ void Judge::compare_spectra(const Passage& passage, Candidate& candidate) {
     Spectrum noise = passage.noise;
     const float scale =
         normalise_level(powers.slice(candidate.first, candidate.last + 1 - candidate.first), spectra, noise);
-    matcher_.listen(noise, stop - first - std::min(stop - first, 3 * leeway));
+    matcher_.listen(noise);
 
     Evidence& evidence = candidate.evidence;
     evidence.noise = power_of(noise);
@@ -147,7 +147,7 @@ void Judge::compare_spectra(const Passage& passage, Candidate& candidate) {
     for (std::size_t b = 0; b < band_count; ++b) {
         for (float& power : spectra.row(b)) power += noise[b];
     }
-    matcher_.listen(noise, {});
+    matcher_.listen(noise);
     evidence.spread.spectra = matcher_.fit(second).distance;
 }
 

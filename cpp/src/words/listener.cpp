@@ -151,15 +151,6 @@ void Listener::order_candidates() {
     });
 }
 
-bool Listener::speech_follows(std::size_t frame) const {
-    constexpr std::size_t fading = 2;  // steps of the word's own end
-    constexpr float audible = 0.3f;
-    for (std::size_t t = frame / step_frames + fading; t < scanner_.now(); ++t) {
-        if (steps_[t % steps_.size()].loudness > audible) return true;
-    }
-    return false;
-}
-
 void Listener::reset() {
     spectrum_stream_.reset();
     step_stream_.reset();

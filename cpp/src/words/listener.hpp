@@ -37,9 +37,6 @@ public:
     /// @param unclaimed  the first frame that they may cover
     Span<const Candidate> look(std::size_t unclaimed);
 
-    /// Whether speech goes on after this frame of the last candidates.
-    bool speech_follows(std::size_t frame) const;
-
     void reset();
     void visit(Archive& archive);
 

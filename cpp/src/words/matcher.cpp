@@ -19,8 +19,7 @@ Spectrum flat(float value) {
 
 }  // namespace
 
-void Matcher::listen(const Spectrum& noise, std::optional<std::size_t> earliest_end) {
-    earliest_end_ = earliest_end;
+void Matcher::listen(const Spectrum& noise) {
     for (std::size_t b = 0; b < band_count; ++b) background_[b] = noise[b] + faintest_detail;
     spectra.extend_edges();
     embed(spectra, flat(1.0f), flat(faintest_detail), features_);
@@ -33,6 +32,11 @@ void Matcher::listen(const Spectrum& noise, std::optional<std::size_t> earliest_
 }
 
 float Matcher::cost(const FrameTable& example) { return align(example, flat(1.0f), false); }
+
+float Matcher::mass() const {
+    const Span<const float> squares = features_.row(Matching::feature_rows - 1);
+    return sum_of(squares.size(), [&](std::size_t t) { return weights_[t] * std::sqrt(squares[t]); });
+}
 
 Fit Matcher::fit(const FrameTable& example) {
     align(example, flat(1.0f), true);
@@ -68,8 +72,7 @@ void Matcher::embed(const FrameTable& source, const Spectrum& gain, const Spectr
 float Matcher::align(const FrameTable& example, const Spectrum& gain, bool trace) {
     embed(example, gain, background_, example_features_);
     path_.resize(trace ? features_.frames() : 0);
-    const Matching::Query query{features_.view(), weights_.data(), earliest_end_.has_value(),
-                                earliest_end_.value_or(0)};
+    const Matching::Query query{features_.view(), weights_.data()};
     const Matching::Alignment found = dispatch<Matching>().align(
         query, example_features_.view(), workspace(Matching::align_rows + path_.size(), example.frames()),
         trace ? path_.data() : nullptr);
@@ -89,11 +92,8 @@ Fit Matcher::describe_path(float cost) {
 
     Fit fit{};
     fit.cost = cost;
-    fit.first = path_.back().query;
-    fit.last = path_.front().query;
-    fit.example_frames = example_features_.frames();
     const auto length = float(path_.size());
-    fit.stretch = std::log(length / float(fit.example_frames));
+    fit.stretch = std::log(length / float(example_features_.frames()));
 
     float total = 0.0f, loud_total = 0.0f, recent = 0.0f;
     for (std::size_t i = 0; i < path_.size(); ++i) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "words/bands.hpp"
@@ -11,9 +10,7 @@ namespace voxspan {
 
 /// How an example fits a query. Distances are between features, averaged along the alignment.
 struct Fit {
-    float cost;               ///< of the alignment, for ranking; the lower, the better
-    std::size_t first, last;  ///< the query's frames that the word covers
-    std::size_t example_frames;
+    float cost;            ///< of the alignment, for ranking; the lower, the better
     float distance;        ///< from the example, mostly that of the loud frames
     float worst_distance;  ///< the same in the worst 80 ms, where a similar word differs
     float clarity;         ///< of the example from the background: how much of it the noise leaves
@@ -31,12 +28,14 @@ public:
     /// Where the caller puts the query's spectra, with the speech at level 1, before it calls `listen`.
     FrameTable spectra;
 
-    /// Takes `spectra` as a whole recording in this steady noise or, given `earliest_end`, as a window on a stream in
-    /// which a word must end at that frame or later.
-    void listen(const Spectrum& noise, std::optional<std::size_t> earliest_end);
+    /// Takes `spectra` as one word in this steady noise.
+    void listen(const Spectrum& noise);
 
     /// The cost of the best alignment with an example's spectra.
     float cost(const FrameTable& example);
+
+    /// How far the query is from the background, on the scale of the costs: no example can gain much more than this.
+    float mass() const;
 
     /// Aligns again after giving the example the level and the broad spectral colour that fit the query best.
     /// That forgives another distance, room or microphone.
@@ -55,7 +54,6 @@ private:
     Fit describe_path(float cost);
 
     Spectrum background_;  // the faintest detail and the query's noise
-    std::optional<std::size_t> earliest_end_;
     FrameTable features_, example_features_;
     std::vector<float> weights_, distances_, workspace_;
     std::vector<Pair> path_;

@@ -12,13 +12,12 @@ namespace {
 
 /// tools/training/ranking.py fits these.
 constexpr struct {
+    float settling_lead;
     Ranking::Terms second, third;
 } ranking_weights =
 #include "words/fitted/ranking.inc"
     ;
 
-/// The lead, as a share of the leader's cost, that settles it at the first look.
-constexpr float settling_lead = 0.35f;
 constexpr std::size_t most_contenders = 3;
 /// How far behind the leader a contender may be, in log probability.
 constexpr float furthest_behind = 3.0f;
@@ -33,7 +32,7 @@ bool scores_more(const Ranking::Entry& a, const Ranking::Entry& b) { return a.sc
 
 Ranking::Ranking(const Passage& passage, Span<const Word> words, const Execution& execution) : passage_(passage) {
     matcher_.spectra.halve(passage.spectra);
-    matcher_.listen(passage.noise, {});
+    matcher_.listen(passage.noise);
     for (const Word& word : words) {
         for (const Example* example : word.takes) {
             checkpoint(execution);
@@ -47,8 +46,8 @@ Ranking::Ranking(const Passage& passage, Span<const Word> words, const Execution
     const Entry& leader = entries_[0];
     const auto rival =
         std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.word != leader.word; });
-    if (rival == entries_.end() || rival->sketch_cost - leader.sketch_cost > settling_lead * scale_)
-        settled_ = leader.word;
+    if (rival != entries_.end()) lead_ = (rival->sketch_cost - leader.sketch_cost) / (matcher_.mass() + 1);
+    if (lead_ > ranking_weights.settling_lead) settled_ = leader.word;
 }
 
 void Ranking::compare_steps(const Execution& execution) {
@@ -90,7 +89,7 @@ Ranking::Terms Ranking::second_terms(const Entry& entry) const {
 Ranking::Terms Ranking::third_terms(const Entry& entry) {
     if (!std::exchange(in_detail_, true)) {
         matcher_.spectra = passage_.spectra;
-        matcher_.listen(passage_.noise, {});
+        matcher_.listen(passage_.noise);
     }
     const Fit fit = matcher_.fit(entry.example->word);
     warper_.align(passage_.steps, entry.example->pattern, Reach::whole());

@@ -33,6 +33,9 @@ public:
     /// Whether the first look leaves no doubt. No later look then changes the leader.
     bool is_settled() const { return settled_; }
 
+    /// By how much the first look's leader beats the next word, as a share of all that there is to explain.
+    float lead() const { return lead_; }
+
     /// Takes the second look, for which the passage must have its steps, and keeps the best example of each word.
     void compare_steps(const Execution& execution);
 
@@ -51,6 +54,7 @@ private:
     std::vector<Entry> entries_;
     float scale_;  // of the spectra's costs, which grow with the word's length and clarity
     float noisy_;  // from 0 where the noise is 30 dB under the speech, to 1 where it is as loud
+    float lead_ = 1.0f;
     const Word* settled_ = nullptr;
     Matcher matcher_;
     bool in_detail_ = false;

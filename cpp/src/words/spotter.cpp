@@ -17,6 +17,8 @@ constexpr std::string_view spotter_layout = "Spotter 3";
 /// In frames: the longest that the listener takes over a word.
 constexpr std::size_t longest_delay = 40;
 
+bool speech_follows(const Candidate& word) { return word.evidence.after > 0.02f + word.evidence.noise / 2; }
+
 }  // namespace
 
 /// A word that was heard, as numbers that can wait in the state.
@@ -104,7 +106,7 @@ private:
             waiting_->confidences[waiting_->count++] = candidate.confidence();
         }
         const auto phrase = phrases_.find(*best.label());
-        if (phrase == phrases_.end() || !listener_.speech_follows(best.last)) return report_waiting(events);
+        if (phrase == phrases_.end() || !speech_follows(best)) return report_waiting(events);
         waiting_->deadline = best.first + 3 * phrase->second / 2 + longest_delay;
     }
 

@@ -60,15 +60,16 @@ Matrix WordTrials::ranking(const Recognizer& recognizer, Signal x) {
     Utterance query = recognizer.front_end_->analyse(x, {});
     recognizer.front_end_->embed(query, {});
     Ranking ranking(query, words, {});
+    const Word* leader = ranking.entries()[0].word;
     ranking.compare_steps({});
     std::vector<double> rows;
     for (const Ranking::Entry& entry : ranking.entries()) {
-        rows.push_back(double(entry.word - words.data()));
+        rows.insert(rows.end(), {double(entry.word - words.data()), entry.word == leader ? ranking.lead() : 0.0});
         for (const Ranking::Terms& terms : {ranking.second_terms(entry), ranking.third_terms(entry)}) {
             rows.insert(rows.end(), terms.begin(), terms.end());
         }
     }
-    return {rows, 1 + 2 * Ranking::term_count};
+    return {rows, 2 + 2 * Ranking::term_count};
 }
 
 }  // namespace voxspan

@@ -15,7 +15,8 @@ struct WordTrials {
     /// log odds, and the clues.
     static Matrix spotting(const Recognizer& recognizer, Signal x);
 
-    /// A row for each word, best first: its place among the words, and the terms of the second and third looks.
+    /// A row for each word, best first: its place among the words, its lead if it led at the first look or else 0, and
+    /// the terms of the second and third looks.
     static Matrix ranking(const Recognizer& recognizer, Signal x);
 };
 

@@ -1,4 +1,4 @@
-"""The papers' algorithms in plain NumPy: the oracle for the tests, and the baseline for the benchmarks.
+"""The papers' algorithms and the recognizer's network in plain NumPy: the oracle for the tests, and the baseline for the benchmarks.
 
 Nothing here calls the C++ core or checks its arguments.
 """

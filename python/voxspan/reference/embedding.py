@@ -40,7 +40,7 @@ def band_powers(x: Numbers, lead: int = LEAD) -> Numbers:
 
 
 def inputs(powers: Numbers) -> Numbers:
-    """(steps, PATCHES, INPUTS): log powers relative to the loudest frame of the last second, and the change of that level."""
+    """(steps, PATCHES, INPUTS): log powers relative to the last second's loudest frame, and that level's change."""
     steps = powers.reshape(-1, STEP_FRAMES, BANDS)
     levels = steps[..., RUMBLE_BANDS:].sum(axis=2).max(axis=1) + 1e-300
     level = sliding_window_view(np.pad(levels, (LEVEL_STEPS - 1, 0)), LEVEL_STEPS).max(axis=1)
@@ -64,7 +64,7 @@ def embed(x: Numbers, weights: bytes) -> Numbers:
 
     def affine(h: Numbers) -> Numbers:
         layer = next(remaining)
-        return h @ layer[:-1] + layer[-1]
+        return np.asarray(h @ layer[:-1] + layer[-1])
 
     def normalised(h: Numbers) -> Numbers:
         return np.asarray(h / np.sqrt((h**2).mean(axis=1, keepdims=True) + SOFTNESS))

@@ -29,7 +29,7 @@ from .spotter import Match, Spotter
 
 
 class Recognizer(Estimator):
-    """Recognise one speaker's words, in any language, from as little as one example of each.
+    """Recognise words, in any language, from as little as one example of each.
 
     A recording holds one word or short phrase. It may be at any level, noisy, trimmed or with silence around the word,
     and from 0.05 to 600 seconds long. Labels are strings or integers.

@@ -31,7 +31,7 @@ class Match:
 
 
 class Spotter:
-    """Reports each enrolled word once, within 0.3 s of its end. `Recognizer.spotter` makes one.
+    """Reports each enrolled word once, within 0.4 s of its end. `Recognizer.spotter` makes one.
 
     A word that an enrolled phrase begins with waits longer if speech follows it, since that may be the phrase.
     Any chunk sizes give the same events. It follows changes of noise and level, in constant memory.
