@@ -69,6 +69,20 @@ def measure(data: Path, tuned: bool) -> dict[str, np.ndarray]:
     return {name: np.mean(runs, axis=0) for name, runs in curves.items()}
 
 
+def wake_phrases(data: Path) -> None:
+    """Print how five people's takes of each phrase find the other takes, and how often they fire on talk."""
+    talk = np.concatenate([vs.load(path, RATE)[0] for path in sorted((data / "talk").iterdir())])
+    print("\n| Wake phrase | Hits | False alarms an hour |\n|---|--:|--:|")
+    for phrase in sorted((data / "phrases").iterdir()):
+        takes, hits, alarms = [vs.load(path, RATE)[0] for path in sorted(phrase.iterdir())], [], []
+        for seed in range(100, 110):
+            order = np.random.default_rng(seed).permutation(len(takes))
+            spotter = vs.Recognizer(RATE).fit([takes[k] for k in order[:5]], 5 * ["wake"]).spotter()
+            hits += [len(spotter.push(takes[k]) + spotter.flush()) == 1 for k in order[5:]]
+            alarms.append(len(spotter.push(talk) + spotter.flush()) * 3600 * RATE / len(talk))
+        print(f"| {phrase.name} | {100 * np.mean(hits):.0f} % | {np.mean(alarms):.1f} |")
+
+
 def main(data: Path, picture: Path) -> None:
     """Print the figures at the default sensitivity, and draw the curves."""
     new, tuned = measure(data, tuned=False), measure(data, tuned=True)
@@ -90,6 +104,7 @@ def main(data: Path, picture: Path) -> None:
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
     plot.save(figure, picture)
+    wake_phrases(data)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from voxspan import _core
 from voxspan.reference import embedding
 
 WEIGHTS = (ROOT / "cpp/src/words/fitted/embedding.bin").read_bytes()
+PRESENCE, LOUDNESS = 64, 65
 STAY, STAY_RATE, SKIP, OMISSION, UNEXPLAINED = 0.1, 0.5, 0.08, 0.8, 0.5
 
 
@@ -34,9 +35,9 @@ def test_the_core_gives_what_numpy_gives(snr, pad, level):
 def priced_paths(query, example, whole):
     """Each path that starts at some query step and makes some moves, as its cost and its cells."""
     d = 1 - query[:, :61] @ example[:, :61].T
-    w = 0.4 + 0.6 * np.minimum(3 * example[:, 64], 1)
+    w = 0.4 + 0.6 * np.minimum(3 * example[:, LOUDNESS], 1)
     w /= w.sum()
-    speech = query[:, 64] * whole * UNEXPLAINED / (query[:, 64].sum() + 1)
+    speech = query[:, LOUDNESS] * whole * UNEXPLAINED / (query[:, LOUDNESS].sum() + 1)
     starts = [(t, 0) for t in range(len(query))] + [(0, omitted) for omitted in range(1, len(example) + 1)]
     for first, omitted in starts:
         for stop in range(first + 1, len(query) + 1):
@@ -47,7 +48,7 @@ def priced_paths(query, example, whole):
                 s, cells = omitted - 1, {(0, j) for j in range(omitted)}
                 for t, move in enumerate(moves, first):
                     s += move
-                    cost += w[s] * (d[t, s] if move else STAY + STAY_RATE * d[t, s])
+                    cost += w[s] * (d[t, s] if move else query[t, PRESENCE] * (STAY + STAY_RATE * d[t, s]))
                     cost += sum(w[j] * (d[t, j] + SKIP) for j in range(s - move + 1, s))
                     cells |= {(t, s), *((t, j) for j in range(s - move + 1, s))}
                 yield cost, cells
@@ -60,14 +61,14 @@ def test_the_warping_finds_the_cheapest_path(vector_bytes, tmp_path):
 
     def steps(count):
         direction = np.pad(random.standard_normal((count, 3)), [(0, 0), (58, 0)])
-        return np.c_[direction / np.linalg.norm(direction, axis=1, keepdims=True), random.random((count, 4))].astype(
+        return np.c_[direction / np.linalg.norm(direction, axis=1, keepdims=True), random.random((count, 5))].astype(
             np.float32
         )
 
     for length, own_length, whole in itertools.product([1, 3, 6], [1, 2, 5, 17], [False, True]):
         query, example = steps(length), steps(own_length)
-        cost, path = np.zeros(1, np.float32), np.zeros((length + own_length, 2), np.uintp)
+        cost, path = np.zeros(1, np.float32), np.zeros((length + own_length, 3), np.uintp)
         count = probe.warp(query.ctypes, length, example.ctypes, own_length, whole, cost.ctypes, path.ctypes)
         least, cells = min(priced_paths(query, example, whole), key=lambda found: found[0])
         assert cost[0] == pytest.approx(least, abs=1e-5)
-        assert set(map(tuple, path[:count].tolist())) == cells
+        assert set(map(tuple, path[:count, :2].tolist())) == cells

@@ -4,8 +4,8 @@
 
 voxspan::kernels::InstructionSet voxspan::chosen_instruction_set() { return kernels::InstructionSet::baseline; }
 
-/// @param query, example  (steps, 65), laid out as Step is
-/// @param path            room for as many pairs as both have steps; it is filled from the word's end
+/// @param query, example  (steps, 66), laid out as Step is
+/// @param path            room for as many cells as both have steps; it is filled from the word's end
 /// @return                the length of the path
 extern "C" int warp(const voxspan::Step* query, int query_steps, const voxspan::Step* example, int example_steps,
                     int whole, float* cost, voxspan::Warper::Cell* path) {

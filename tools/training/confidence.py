@@ -18,17 +18,19 @@ from material import RATE, Sound
 from scenes import PLACES, Places, Speaker
 from voxspan import _core
 
-SEED, ROUNDS, WORDS = 0, 100, 5
+SEED, ROUNDS, WORDS, UNITS = 0, 100, 5, 24
 # For each kind of scene: how many a round has, and how much a missed and a false word count in it.
 KINDS = {
     "commands": (12, 1.0, 1.0),
     "digits": (5, 1.0, 1.0),
-    "phrases": (6, 1.0, 2.0),
+    "phrases": (6, 1.0, 2.5),
     "several people": (5, 3.0, 1.0),
     "several people's phrases": (4, 4.0, 1.0),
     "another person": (3, 1.0, 1.0),
 }
-PLACE_WEIGHTS = {"talker": 3.0}
+# What is left to judge a sound by that is not speech.
+SPECTRAL = ["spectral distance", "worst spectral distance", "spectral warping", "clarity", "advantage", "log length"]
+PLACE_WEIGHTS = {"talker": 2.5}
 TALK_WEIGHT, TALK_SECONDS, TAKES_POWER = 25.0, 40, 0.5
 
 
@@ -54,15 +56,17 @@ class Trials:
 
 
 def as_phrases(speakers: list[Speaker], random: np.random.Generator) -> list[Speaker]:
-    """Phrases of two to four words. Each of the first few has two later ones that differ from it in one word."""
-    count, length = len(speakers[0]), random.choice([2, 2, 3, 4] if len(speakers[0]) == 10 else [2])
+    """Each of the first few has two later ones in which one word is another, or is missing. Some takes have a pause."""
+    count = len(speakers[0])
+    length = random.choice([2, 2, 2, 3, 3, 4, 7] if count == 10 else [2, 2, 2, 4])
     texts = [tuple(random.integers(count, size=length)) for _ in range(WORDS)]
     for text, place in zip(2 * texts, random.integers(length, size=2 * WORDS), strict=True):
-        texts.append((*text[:place], random.integers(count), *text[place + 1 :]))
+        texts.append((*text[:place], *random.integers(count, size=int(random.random() < 0.8)), *text[place + 1 :]))
 
     def say(words: Speaker, text: tuple[int, ...], take: int) -> Sound:
-        takes = [words[word][take] for word in text]
-        return np.concatenate([x[scenes.loud_part(x)] for x in takes])
+        parts = [x[scenes.loud_part(x)] for x in (words[word][take] for word in text)]
+        pause = np.zeros(int(max(random.uniform(-1, 0.5), 0) * RATE), np.float32)
+        return np.concatenate([*parts[: len(parts) // 2], pause, *parts[len(parts) // 2 :]])
 
     return [[[say(words, text, take) for take in range(6)] for text in dict.fromkeys(texts)] for words in speakers]
 
@@ -102,11 +106,11 @@ def enrol(enrolled: list[list[Sound]], places: Places, random: np.random.Generat
     return vs.Recognizer(RATE).fit(takes, np.repeat(range(WORDS), len(enrolled[0])), threads=1)
 
 
-def stream_of(said: list[Sound], random: np.random.Generator) -> tuple[Sound, np.ndarray]:
+def stream_of(said: list[Sound], trimmed: bool, random: np.random.Generator) -> tuple[Sound, np.ndarray]:
     """The takes with pauses or, at times, with hardly any; and the seconds at which each word starts and ends."""
     pause, parts, spans, at = random.choice([0.02, 0.2, 0.5, 0.5, 0.5]), [np.zeros(RATE, np.float32)], [], RATE
     for x in said:
-        loud, margin = scenes.loud_part(x), int(random.uniform(0.5, 1.3) * pause * RATE)
+        loud, margin = slice(0, len(x)) if trimmed else scenes.loud_part(x), int(random.uniform(0.5, 1.3) * pause * RATE)
         parts.append(np.pad(x, margin)[loud.start : loud.stop + 2 * margin])
         spans.append((at + margin, at + len(parts[-1]) - margin))
         at += len(parts[-1])
@@ -126,7 +130,7 @@ def all_trials(data: Path, share: Path, rounds: int) -> Iterator[Trials]:
             )
             enrolled, said = cast(kind, group, random)
             recognizer, place = enrol(enrolled, places, random), random.choice(["quiet", "talker", *PLACES])
-            x, spans = stream_of([x for _, x in said], random)
+            x, spans = stream_of([x for _, x in said], "phrases" in kind, random)
             x = places.apply(x, place, 1, (4, 14) if place == "talker" else (4, 18))
             rows = _core.spotting_trials(recognizer._model, scenes.narrowed(x) if group is digits and turn % 3 else x)
             words, middle = np.array([word for word, _ in said]), rows[:, 1:3].mean(axis=1)
@@ -166,12 +170,13 @@ def all_trials(data: Path, share: Path, rounds: int) -> Iterator[Trials]:
             )
 
 
-def fit(trials: list[Trials]) -> monotone.Model:
-    """A chance is taken if any of its rows is."""
+def fit(trials: list[Trials], names: list[str], units: int) -> monotone.Model:
+    """On the clues that are named. A chance is taken if any of its rows is."""
     weights = [t.costs() for t in trials]
     chances = np.concatenate([100_000 * k + t.chances for k, t in enumerate(trials)])
     clues, right = np.vstack([t.clues for t in trials]), np.concatenate([t.right for t in trials])
-    return monotone.fit(clues, np.array(list(_core.clues().values())), chances, right, np.concatenate(weights), SEED)
+    used, senses = np.isin(list(_core.clues()), names), np.array(list(_core.clues().values()))
+    return monotone.fit(clues, used, senses, chances, right, np.concatenate(weights), units, SEED)
 
 
 def report(trials: list[Trials], model: monotone.Model) -> None:
@@ -197,6 +202,6 @@ if __name__ == "__main__":
     parser.add_argument("work", type=Path)
     options = parser.parse_args()
     found = list(all_trials(options.data, material.unpack_packages(options.work / "packages"), ROUNDS))
-    fitted = fit(found)
+    fitted, spectral = fit(found, list(_core.clues()), UNITS), fit(found, SPECTRAL, 0)
     report(found, fitted)
-    material.write_fitted("confidence", fitted.numbers())
+    material.write_fitted("confidence", fitted.numbers() + spectral.numbers()[-2:])

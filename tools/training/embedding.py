@@ -2,7 +2,7 @@
 
 python tools/training/embedding.py DATA WORK
 
-WORK is a folder for 14 GB of prepared sound, which a second run finds there.
+WORK is a folder for 11 GB of prepared sound, which a second run finds there.
 """
 
 import argparse

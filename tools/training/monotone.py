@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import Bounds, minimize
 from scipy.special import expit
 
-UNITS, PENALTY, ITERATIONS = 24, 20.0, 500
+PENALTY, ITERATIONS = 20.0, 500
 
 
 @dataclass
@@ -30,20 +30,24 @@ class Model:
 
 
 def fit(
-    x: np.ndarray, senses: np.ndarray, groups: np.ndarray, labels: np.ndarray, costs: np.ndarray, seed: int
+    x: np.ndarray, used: np.ndarray, senses: np.ndarray, groups: np.ndarray, labels: np.ndarray, costs: np.ndarray, units: int, seed: int
 ) -> Model:
-    """By weighted maximum likelihood, in which a group of rows has the odds of its best row."""
+    """By weighted maximum likelihood, in which a group of rows has the odds of its best row.
+
+    Only the `used` columns count. With no units it is a logistic regression.
+    """
     least, most = np.quantile(x[labels], [0.001, 0.999], axis=0)
     least, most = np.where(senses > 0, x.min(axis=0), least), np.where(senses < 0, x.max(axis=0), most)
     order = np.argsort(groups, kind="stable")
     x, groups, labels, costs = x[order].clip(least, most), groups[order], labels[order], costs[order]
     mean, deviation = x[labels].mean(axis=0), x[labels].std(axis=0)
-    z = np.column_stack([(x - mean) / deviation, np.ones(len(x))]).astype(np.float32)
+    z = np.column_stack([used * (x - mean) / deviation, np.ones(len(x))]).astype(np.float32)
     _, starts, members = np.unique(groups, return_index=True, return_inverse=True)
-    signs = np.r_[np.tile(np.r_[senses, 0], UNITS + 1), np.ones(UNITS)]
+    signs = np.r_[np.tile(np.r_[senses, 0], units + 1), np.ones(units)]
+    size = len(signs) - units
 
     def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
-        weights, shares = theta[:-UNITS].reshape(UNITS + 1, -1).astype(np.float32), theta[-UNITS:].astype(np.float32)
+        weights, shares = theta[:size].reshape(units + 1, -1).astype(np.float32), theta[size:].astype(np.float32)
         sums = z @ weights.T
         hidden = np.tanh(sums[:, :-1])
         odds = hidden @ shares + sums[:, -1]
@@ -60,6 +64,6 @@ def fit(
     theta = minimize(
         loss, np.where(signs, signs * abs(start), start), jac=True, bounds=bounds, options={"maxiter": ITERATIONS}
     ).x
-    weights = theta[:-UNITS].reshape(UNITS + 1, -1)
-    slopes = weights[:, :-1] / deviation
-    return Model(least, most, np.column_stack([slopes, weights[:, -1] - slopes @ mean]), theta[-UNITS:])
+    weights = theta[:size].reshape(units + 1, -1)
+    slopes = used * weights[:, :-1] / deviation
+    return Model(least, most, np.column_stack([slopes, weights[:, -1] - slopes @ mean]), theta[size:])

@@ -22,7 +22,7 @@ SEED, SCENES, RIVALS = 0, 1500, 6
 
 
 def all_trials(data: Path, share: Path) -> Iterator[tuple[str, np.ndarray]]:
-    """For each query, its kind and a row of `ranking_trials` for each of the right word and then the best wrong ones."""
+    """Each query's kind, and a row of `ranking_trials` for each of the right word and then the best wrong ones."""
     random = np.random.default_rng(SEED)
     groups, places = {"commands": scenes.commands(data), "digits": scenes.digits(data)}, Places(data, share, random)
     for _ in range(SCENES):

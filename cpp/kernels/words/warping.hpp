@@ -12,16 +12,17 @@ struct Step {
     float certainty;              ///< the length of the network's output, which grows with how sure it is of that
     float pitch;                  ///< log(Hz / 170)
     float voicing;                ///< from 0 to 1
+    float presence;               ///< from 0.1 in a pause to 1 in even a faint sound of speech
     float loudness;               ///< of the speech alone: from 0, at 35 dB under its peak, to 1
 };
 
 /// Aligns steps with an example's as they come, one example step a lane. Nothing here allocates.
 ///
 /// With d(t, s) = 1 - q_t'e_s, each example step s is charged once, by its weight, at the query step that passes it:
-///     A(t, s) = min( A(t - 1, s)     + w_s (stay + stay_rate d(t, s)),
+///     A(t, s) = min( A(t - 1, s)     + w_s v_t (stay + stay_rate d(t, s)),
 ///                    A(t - 1, s - 1) + w_s d(t, s),
 ///                    A(t - 1, s - k) + w_s d(t, s) + the sum of w_j (d(t, j) + skip) over s - k < j < s )
-/// for k up to `longest_move`. The weights sum to 1, so A(t, last) is a mean distance, whatever the word's length.
+/// for k up to `longest_move`. v_t is the presence of speech, so waiting in a pause costs little. The weights sum to 1, so A(t, last) is a mean distance, whatever the word's length.
 struct Warping {
     static constexpr float stay = 0.1f, stay_rate = 0.5f, skip = 0.08f;
     static constexpr std::size_t longest_move = 3;

@@ -17,6 +17,7 @@ constexpr Clue all_clues[] = {
     {"distance", -1, [](E e) { return e.consensus.distance; }},
     {"worst sound", -1, [](E e) { return e.consensus.worst_sound; }},
     {"worst syllable", -1, [](E e) { return e.consensus.worst_syllable; }},
+    {"worst word", -1, [](E e) { return e.consensus.worst_word; }},
     {"vowels", -1, [](E e) { return e.consensus.vowels; }},
     {"onset", -1, [](E e) { return e.consensus.onset; }},
     {"ending", -1, [](E e) { return e.consensus.ending; }},
@@ -37,6 +38,7 @@ constexpr Clue all_clues[] = {
     {"advantage", 0, [](E e) { return e.fit.advantage; }},
     {"spread", 0, [](E e) { return e.spread.distance; }},
     {"spread of the worst sound", 0, [](E e) { return e.spread.worst_sound; }},
+    {"spread of the worst word", 0, [](E e) { return e.spread.worst_word; }},
     {"spread of the onset", 0, [](E e) { return e.spread.onset; }},
     {"spread of the ending", 0, [](E e) { return e.spread.ending; }},
     {"spread of the melody", 0, [](E e) { return e.spread.melody; }},
@@ -48,7 +50,7 @@ constexpr Clue all_clues[] = {
     {"alone", 0, [](E e) { return float(e.agreeing == 1); }},
     {"share of the consensus", 0, [](E e) { return 1 / float(e.agreeing); }},
     {"log takes", -1, [](E e) { return std::log(float(e.takes)); }},
-    {"log length", 1, [](E e) { return std::log(float(e.steps)); }},
+    {"log length", 0, [](E e) { return std::log(float(e.steps)); }},
 };
 constexpr std::size_t clue_count = std::size(all_clues), unit_count = 24;
 
@@ -59,6 +61,7 @@ constexpr struct {
         float weights[clue_count], bias, share;
     } units[unit_count];
     float direct[clue_count], bias;
+    float spectral[clue_count], spectral_bias;  // a linear model without the network's clues
 } fitted =
 #include "words/fitted/confidence.inc"
     ;
@@ -78,11 +81,12 @@ float log_odds(const Evidence& evidence) {
     };
     float odds = along(fitted.direct) + fitted.bias;
     for (const auto& unit : fitted.units) odds += unit.share * std::tanh(along(unit.weights) + unit.bias);
+    if (!evidence.is_speech) odds = along(fitted.spectral) + fitted.spectral_bias;
 
     // A recording of one word that leaves a syllable over says a longer word, however well the rest fits.
     odds = std::min(odds, 30.0f * (0.3f - evidence.leftover));
     // An example that the noise buries is close to anything, silence too. It must beat the background itself.
-    return std::min(odds, 20.0f * (evidence.fit.advantage + 0.5f));
+    return std::min(odds, 20.0f * (evidence.fit.advantage - 0.05f));
 }
 
 }  // namespace voxspan

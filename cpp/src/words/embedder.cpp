@@ -58,6 +58,7 @@ Step to_step(const float* y) {
     step.pitch = y[Step::dimensions] / pitch_gain;
     step.voicing = std::clamp(y[Step::dimensions + 1], 0.0f, 1.0f);
     step.loudness = std::clamp(y[Step::dimensions + 2], 0.0f, 1.0f);
+    step.presence = std::clamp(5 * step.loudness - 0.5f, 0.1f, 1.0f);
     return step;
 }
 
@@ -90,6 +91,9 @@ void Embedder::add_silence(std::size_t steps) {
 // A patch's last input is the change of the reference, by which the network can relate a step to the ones before.
 void Embedder::add_step(float* powers, double unit) {
     constexpr std::size_t rumble = 3;  // bands that do not count toward the level
+    // The network takes what is far under the reference for background, so a bang must not hold it up for a second.
+    constexpr std::size_t recent_steps = 6;
+    constexpr double greatest_fall = 500.0;
     constexpr double greatest_change = 8.0;
     float loudest = 0.0f;
     for (std::size_t t = 0; t < step_frames; ++t) {
@@ -97,7 +101,9 @@ void Embedder::add_step(float* powers, double unit) {
         loudest = std::max(loudest, sum_of(Mel::bands - rumble, [frame](std::size_t b) { return frame[b]; }));
     }
     levels_[count_ % level_steps] = (loudest + 1e-20) * unit * unit + 1e-300;
-    const double reference = *std::max_element(levels_.begin(), levels_.end());
+    double recent = 0.0;
+    for (std::size_t age = 0; age < recent_steps; ++age) recent = std::max(recent, levels_[(count_ + level_steps - age) % level_steps]);
+    const double reference = std::min(*std::max_element(levels_.begin(), levels_.end()), greatest_fall * recent);
     const double change = count_++ ? std::log(reference) - std::log(reference_) : 0.0;
     reference_ = reference;
 

@@ -16,11 +16,12 @@ struct Evidence {
     /// How the other takes of the consensus differ from the nearest: how even the speaker is, or how alike the
     /// speakers are. All are 0 if there is no other.
     struct Spread {
-        float distance, worst_sound, onset, ending, melody, key;
+        float distance, worst_sound, worst_word, onset, ending, melody, key;
         float spectra;  ///< Fit::distance between the two nearest takes, in the query's noise
     } spread;
     float second_distance;  ///< Fit::distance of the second nearest take, or of the only one
 
+    bool is_speech;        ///< as the network hears the nearest take
     std::size_t steps;     ///< of the nearest take
     std::size_t takes;     ///< the different ones that the nearest were chosen from
     std::size_t agreeing;  ///< the takes in the consensus

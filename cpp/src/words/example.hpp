@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <vector>
@@ -24,6 +25,9 @@ struct Word {
     std::vector<const Example*> takes;
 
     const std::optional<Label>& label() const { return takes[0]->take.label; }
+    bool has_speech() const {
+        return std::any_of(takes.begin(), takes.end(), [](const Example* take) { return take->pattern.is_speech(); });
+    }
 };
 
 /// In the order of their labels.

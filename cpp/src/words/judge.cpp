@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "platform/parallel.hpp"
@@ -20,16 +21,20 @@ constexpr std::size_t leeway = 6;
 /// The frames beyond those that are its surroundings. A stream has heard as many by the time that a word is judged.
 constexpr std::size_t side_frames = 20;
 
-/// The speech in some steps, in which breath and echo count for little.
-float speech_in(Span<const Step> steps) {
-    return sum_of(steps.size(), [&](std::size_t t) { return std::max(steps[t].loudness - 0.3f, 0.0f); });
-}
-
-float leftover(Span<const Step> steps, const Likeness& word) {
-    constexpr std::size_t syllable = 9;
-    const std::size_t before = std::min(word.first, syllable);
-    return (speech_in(steps.slice(word.first - before, before)) + speech_in(steps.slice(word.last + 1, syllable))) /
-           (speech_in(steps.slice(word.first, word.last + 1 - word.first)) + 0.25f);
+/// The amplitude of the speech in the syllable on each side of a word, as a share of that in the word.
+float leftover(const Passage& passage, const Candidate& word, Span<const float> powers, float scale) {
+    constexpr std::size_t syllable = 35;  // in frames
+    const float background = 4 * (word.evidence.noise + faintest_detail);
+    const auto amplitude = [&](std::size_t t) { return std::sqrt(std::clamp(scale * powers[t] - background, 0.0f, 1.0f)); };
+    float inside = 1.0f, beside = 0.0f;
+    for (std::size_t t = word.first - std::min(word.first, syllable); t < std::min(word.last + 1 + syllable, powers.size()); ++t) {
+        if (word.first <= t && t <= word.last) {
+            inside += amplitude(t);
+        } else {
+            beside += amplitude(t) * square(passage.steps[t / step_frames].presence);
+        }
+    }
+    return beside / inside;
 }
 
 bool is_sure(const Guess& guess, const Sensitivities& sensitivities) {
@@ -56,10 +61,17 @@ Candidate Judge::examine(const Passage& passage, const Word& word, Reach reach, 
         warper_.align(passage.steps, consensus_, reach);
         evidence.consensus = warper_.describe();
     }
-    if (reach.unexplained > 0) evidence.leftover = leftover(passage.steps, evidence.consensus);
     candidate.first = step_frames * evidence.consensus.first;
     candidate.last = std::min(step_frames * (evidence.consensus.last + 1), passage.spectra.frames()) - 1;
-    compare_spectra(passage, candidate);
+    evidence.is_speech = takes_[0].example->pattern.is_speech();
+    if (!evidence.is_speech) {
+        // The steps say nothing of where it lies, so it is all of a recording, or what has just been heard of a stream.
+        const std::size_t frames = passage.spectra.frames(), length = takes_[0].example->word.frames();
+        const std::size_t stop = reach.is_whole() ? frames : std::min(step_frames * (reach.earliest_end + 2), frames);
+        candidate.first = reach.is_whole() ? 0 : stop - std::min(stop, length);
+        candidate.last = stop - 1;
+    }
+    compare_spectra(passage, reach, candidate);
     candidate.log_odds = log_odds(evidence);
     return candidate;
 }
@@ -94,11 +106,12 @@ void Judge::find_consensus(Evidence& evidence) {
             Step& step = mean_[cell.pattern];
             const Step& met = other[cell.query];
             for (std::size_t k = 0; k < Step::dimensions; ++k) blend(step.direction[k], met.direction[k]);
-            for (const auto field : {&Step::certainty, &Step::pitch, &Step::voicing, &Step::loudness})
+            for (const auto field : {&Step::certainty, &Step::pitch, &Step::voicing, &Step::presence, &Step::loudness})
                 blend(step.*field, met.*field);
         }
         spread.distance += likeness.distance;
         spread.worst_sound += likeness.worst_sound;
+        spread.worst_word += likeness.worst_word;
         spread.onset += likeness.onset;
         spread.ending += likeness.ending;
         spread.melody += likeness.melody;
@@ -107,7 +120,7 @@ void Judge::find_consensus(Evidence& evidence) {
     evidence.agreeing = count;
     if (count == 1) return;
     for (float* sum :
-         {&spread.distance, &spread.worst_sound, &spread.onset, &spread.ending, &spread.melody, &spread.key})
+         {&spread.distance, &spread.worst_sound, &spread.worst_word, &spread.onset, &spread.ending, &spread.melody, &spread.key})
         *sum /= float(count - 1);
     for (Step& step : mean_) {
         const float length =
@@ -118,7 +131,7 @@ void Judge::find_consensus(Evidence& evidence) {
 }
 
 // The level is the word's own, since the speech around it may be louder.
-void Judge::compare_spectra(const Passage& passage, Candidate& candidate) {
+void Judge::compare_spectra(const Passage& passage, Reach reach, Candidate& candidate) {
     const std::size_t first = candidate.first - std::min(candidate.first, leeway);
     const std::size_t stop = std::min(candidate.last + 1 + leeway, passage.spectra.frames());
     FrameTable& spectra = matcher_.spectra;
@@ -138,7 +151,9 @@ void Judge::compare_spectra(const Passage& passage, Candidate& candidate) {
     };
     evidence.before = power_in(powers.slice(0, first).slice(first - std::min(first, side_frames)));
     evidence.after = power_in(powers.slice(stop, side_frames));
+    if (reach.is_whole()) evidence.leftover = leftover(passage, candidate, powers, scale);
     evidence.fit = matcher_.fit(takes_[0].example->word);
+    if (!evidence.is_speech) std::tie(candidate.first, candidate.last) = std::pair(first + evidence.fit.first, first + evidence.fit.last);
     evidence.second_distance = evidence.fit.distance;
     if (evidence.agreeing == 1) return;
     const FrameTable& second = takes_[1].example->word;

@@ -40,7 +40,7 @@ private:
 
     void rank_takes(Span<const Step> steps, const Word& word, Reach reach, const Execution& execution);
     void find_consensus(Evidence& evidence);
-    void compare_spectra(const Passage& passage, Candidate& candidate);
+    void compare_spectra(const Passage& passage, Reach reach, Candidate& candidate);
 
     Warper warper_;
     Matcher matcher_;

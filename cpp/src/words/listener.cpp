@@ -45,7 +45,10 @@ Listener::Listener(Span<const Word> words, std::size_t sample_rate)
     passage_.spectra.reshape(band_count, step_frames * (steps_.size() + Embedder::lookahead));
     passage_.steps.reserve(steps_.size());
     leads_.reserve(words.size());
-    candidates_.reserve(most_candidates);
+    candidates_.reserve(words.size());
+    for (std::size_t word = 0; word < words.size(); ++word) {
+        if (!words[word].has_speech()) speechless_.push_back(word);
+    }
 }
 
 void Listener::push(Signal block) {
@@ -83,7 +86,6 @@ bool Listener::is_valley(std::size_t step) const {
 }
 
 void Listener::choose_leads(std::size_t earliest_end) {
-    leads_.clear();
     for (std::size_t word = 0; word < words_.size(); ++word) {
         Lead lead{Warping::unreachable, word};
         for (std::size_t t = earliest_end; t < scanner_.now(); ++t)
@@ -115,8 +117,13 @@ Span<const Candidate> Listener::look(std::size_t unclaimed) {
     const std::size_t ripe = latest - settling - StepStream::group;
     bool found = false;
     for (std::size_t k = 0; k < StepStream::group; ++k) found |= is_valley(ripe + k);
-    if (!found) return {};
-    choose_leads(ripe - slack);
+    leads_.clear();
+    if (found) choose_leads(ripe - slack);
+    // The scanner is deaf to what is not speech, so such a word is always judged.
+    for (const std::size_t word : speechless_) {
+        if (found || words_[word].label()) leads_.push_back({0.0f, word});
+    }
+    if (leads_.empty()) return {};
 
     std::size_t length = 0;
     for (const Lead& lead : leads_) length = std::max(length, lengths_[lead.word]);
@@ -130,7 +137,7 @@ Span<const Candidate> Listener::look(std::size_t unclaimed) {
         candidate.last += step_frames * first;
     }
     order_candidates();
-    return candidates_;
+    return Span<const Candidate>(candidates_).slice(0, most_candidates);
 }
 
 // By confidence; but a phrase comes before the word that it ends with, and a nearer counter-example before any word.
@@ -143,12 +150,9 @@ void Listener::order_candidates() {
             if (outranks(*other, candidates_[0])) std::rotate(candidates_.begin(), other, other + 1);
         }
     };
-    promote([](const Candidate& other, const Candidate& best) {
-        return other.log_odds > 0 && other.first + syllable < best.first;
-    });
-    promote([](const Candidate& other, const Candidate& best) {
-        return !other.label() && remoteness(other) < remoteness(best);
-    });
+    const auto ends_with = [](const Candidate& phrase, const Candidate& word) { return phrase.log_odds > 0 && phrase.first + syllable < word.first; };
+    promote(ends_with);
+    promote([&](const Candidate& other, const Candidate& best) { return !other.label() && !ends_with(best, other) && remoteness(other) < remoteness(best); });
 }
 
 void Listener::reset() {
@@ -166,7 +170,7 @@ void Listener::visit(Archive& archive) {
     for (std::size_t t = latest - std::min(latest, steps_.size()); t < latest; ++t) {
         Step& step = steps_[t % steps_.size()];
         for (float& entry : step.direction) archive(entry);
-        archive(step.certainty, step.pitch, step.voicing, step.loudness);
+        archive(step.certainty, step.pitch, step.voicing, step.presence, step.loudness);
     }
 }
 

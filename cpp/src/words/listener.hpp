@@ -54,6 +54,7 @@ private:
 
     Span<const Word> words_;
     std::vector<std::size_t> lengths_;  // of each word's longest take, in steps
+    std::vector<std::size_t> speechless_;  // the words that have no take of speech
     std::vector<Step> steps_;           // the latest, in a ring
     SpectrumStream spectrum_stream_;
     StepStream step_stream_;

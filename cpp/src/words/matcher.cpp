@@ -92,6 +92,8 @@ Fit Matcher::describe_path(float cost) {
 
     Fit fit{};
     fit.cost = cost;
+    fit.first = path_.back().query;
+    fit.last = path_.front().query;
     const auto length = float(path_.size());
     fit.stretch = std::log(length / float(example_features_.frames()));
 

@@ -11,6 +11,7 @@ namespace voxspan {
 /// How an example fits a query. Distances are between features, averaged along the alignment.
 struct Fit {
     float cost;            ///< of the alignment, for ranking; the lower, the better
+    std::size_t first, last;  ///< the query's frames that the word covers
     float distance;        ///< from the example, mostly that of the loud frames
     float worst_distance;  ///< the same in the worst 80 ms, where a similar word differs
     float clarity;         ///< of the example from the background: how much of it the noise leaves

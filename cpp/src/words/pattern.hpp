@@ -28,8 +28,13 @@ public:
     void assign(Span<const Step> steps) {
         steps_.assign(steps.begin(), steps.end());
         table_.reshape(Warping::example_rows, steps.size());
-        float total = 0.0f;
-        for (const Step& step : steps) total += weight_of(step);
+        float total = 0.0f, loudness = 0.0f, squares = 0.0f;
+        for (const Step& step : steps) {
+            total += weight_of(step);
+            loudness += step.loudness;
+            squares += step.loudness * step.loudness;
+        }
+        is_speech_ = squares > 0.5f * loudness;
         for (std::size_t s = 0; s < steps.size(); ++s) {
             for (std::size_t k = 0; k < Step::dimensions; ++k) table_.row(k)[s] = steps[s].direction[k];
             table_.row(Step::dimensions)[s] = weight_of(steps[s]) / total;
@@ -38,6 +43,8 @@ public:
 
     std::size_t size() const { return steps_.size(); }
     Span<const Step> steps() const { return steps_; }
+    /// The network makes of a whistle or a clap much the same as of silence, so their steps say nothing.
+    bool is_speech() const { return is_speech_; }
     /// They sum to 1.
     Span<const float> weights() const { return table_.row(Step::dimensions); }
     Columns<const float> columns() const { return table_.view(); }
@@ -45,6 +52,7 @@ public:
 private:
     std::vector<Step> steps_;
     FrameTable table_;
+    bool is_speech_ = false;
 };
 
 }  // namespace voxspan

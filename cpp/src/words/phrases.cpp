@@ -12,7 +12,7 @@ bool begins_with(const Pattern& phrase, const Pattern& word, Warper& warper) {
     // In steps. A phrase that goes on for less than `least_rest` is over before the spotter has settled on the word.
     constexpr std::size_t least_rest = 3, latest_start = 3;
     constexpr float highest_cost = 0.3f;
-    if (word.size() + least_rest > phrase.size()) return false;
+    if (!word.is_speech() || word.size() + least_rest > phrase.size()) return false;
     if (warper.align(phrase.steps(), word, Reach::ending_from(0)) > highest_cost) return false;
     const Likeness found = warper.describe();
     return found.first <= latest_start && found.last + least_rest < phrase.size();

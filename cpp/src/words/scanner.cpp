@@ -26,6 +26,7 @@ void Scanner::advance(Span<const Step> steps) {
         const auto cost = [&](std::size_t t) -> float& { return costs_[word * memory + (now_ + t) % memory]; };
         for (std::size_t t = 0; t < steps.size(); ++t) cost(t) = Warping::unreachable;
         for (const Example* example : words_[word].takes) {
+            if (!example->pattern.is_speech()) continue;
             const std::size_t length = example->pattern.size(), width = Warping::width_of(length);
             const auto row = [&](std::size_t index) { return &totals_[index * width + Warping::lead]; };
             for (std::size_t t = 0; t < steps.size(); ++t) open_row(row(t), 0.0f);

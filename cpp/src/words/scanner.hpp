@@ -25,7 +25,7 @@ public:
     /// The number of steps since the stream began.
     std::size_t now() const { return now_; }
 
-    /// The mean distance of a word's nearest take, if the word ends at this step.
+    /// The mean distance of a word's nearest take, if the word ends at this step. Only takes of speech count.
     float cost(std::size_t word, std::size_t step) const { return costs_[word * memory + step % memory]; }
 
     void reset();

@@ -46,7 +46,7 @@ void Warper::trace() {
     for (std::size_t t = end_, left = pattern_->size(); left > 0; --t) {
         const std::size_t s = left - 1;
         const float *previous = totals(t) + s, *d = distances(t);
-        float least = *previous + w[s] * (Warping::stay + Warping::stay_rate * d[s]);
+        float least = *previous + w[s] * query_[t].presence * (Warping::stay + Warping::stay_rate * d[s]);
         float passed = w[s] * d[s];
         std::size_t move = 0;
         for (std::size_t k = 1; k <= std::min(Warping::longest_move, left); ++k) {
@@ -54,9 +54,17 @@ void Warper::trace() {
             if (k < left) passed += w[s - k] * (d[s - k] + Warping::skip);
         }
         if (t == 0) move = left;
-        for (std::size_t k = 0; k < std::max<std::size_t>(move, 1); ++k) path_.push_back({t, s - k});
+        path_.push_back({t, s, move ? Cell::meets : Cell::waits});
+        for (std::size_t k = 1; k < move; ++k) path_.push_back({t, s - k, Cell::skips});
         left -= move;
     }
+}
+
+// A pause that only one side has is no difference.
+float Warper::weight_at(const Cell& cell) const {
+    const Step &q = query_[cell.query], &e = pattern_->steps()[cell.pattern];
+    if (cell.move == Cell::meets) return std::max(weight_of(q), weight_of(e));
+    return cell.move == Cell::waits ? q.presence : e.presence;
 }
 
 // A stretch of pause is spread over most of the weight that speech would have had, so that it is never the worst.
@@ -65,7 +73,7 @@ float Warper::mean_over(Span<const Cell> cells, const Value& value) const {
     float sum = 0.0f, total = 0.0f;
     for (const Cell& cell : cells) {
         const Step &q = query_[cell.query], &e = pattern_->steps()[cell.pattern];
-        const float weight = std::max(weight_of(q), weight_of(e));
+        const float weight = weight_at(cell);
         sum += weight * value(q, e, distances(cell.query)[cell.pattern]);
         total += weight;
     }
@@ -83,7 +91,7 @@ float Warper::worst_over(std::size_t length, const Value& value) const {
 
 Likeness Warper::describe() {
     using S = const Step&;
-    constexpr std::size_t sound = 3, syllable = 6;  // in steps
+    constexpr std::size_t sound = 3, syllable = 6, word = 10;  // in steps
     trace();
     const Span<const Cell> path = path_;
     const auto mean = [&](const auto& value) { return mean_over(path, value); };
@@ -92,13 +100,15 @@ Likeness Warper::describe() {
     Likeness likeness{};
     likeness.first = path_.back().query;
     likeness.last = path_.front().query;
-    const auto length = float(likeness.last + 1 - likeness.first), own_length = float(pattern_->size());
-    likeness.stretch = std::log(length / own_length);
-    likeness.warping = 2 - (length + own_length) / float(path.size());
+    float met = 0.0f, waited = 0.0f, skipped = 0.0f;
+    for (const Cell& cell : path) (cell.move == Cell::meets ? met : cell.move == Cell::waits ? waited : skipped) += weight_at(cell);
+    likeness.stretch = std::log((met + waited) / (met + skipped));
+    likeness.warping = (waited + skipped) / (met + waited + skipped);
 
     likeness.distance = mean(distance);
     likeness.worst_sound = worst_over(sound, distance);
     likeness.worst_syllable = worst_over(syllable, distance);
+    likeness.worst_word = worst_over(word, distance);
     likeness.onset = mean_over(path.slice(path.size() - std::min(path.size(), sound)), distance);
     likeness.ending = mean_over(path.slice(0, sound), distance);
     const auto loud = [](S, S e, float) { return square(square(e.loudness)) + 1e-3f; };

@@ -16,6 +16,8 @@ struct Reach {
     static constexpr Reach whole() { return {0, 0.5f}; }
     /// Other speech may stand around the word.
     static constexpr Reach ending_from(std::size_t step) { return {step, 0.0f}; }
+
+    bool is_whole() const { return unexplained > 0; }
 };
 
 /// How the steps of a query and a pattern compare along their alignment. Distances are 1 - cosine.
@@ -24,6 +26,7 @@ struct Likeness {
     float distance;           ///< the mean
     float worst_sound;        ///< the mean in the worst 120 ms, where a similar word differs
     float worst_syllable;     ///< the same in 240 ms, where a phrase has another word
+    float worst_word;         ///< and in 400 ms
     float vowels;             ///< the mean where the pattern is loud, which other sounds cover least
     float onset, ending;      ///< the mean in the first and in the last 120 ms
     float sure_mismatch;      ///< as `worst_sound`, with each distance times the network's certainty of the query
@@ -42,6 +45,7 @@ public:
     /// A query step, and a step of the pattern that it meets.
     struct Cell {
         std::size_t query, pattern;
+        enum { meets, waits, skips } move;  ///< if it waits, the pattern's step is met twice; if it skips, the query's
     };
 
     /// The cost of the best alignment. The query must have a step at `reach.earliest_end`.
@@ -60,6 +64,7 @@ private:
     float* totals(std::size_t row) { return &totals_[row * width_ + Warping::lead]; }
     const float* distances(std::size_t t) const { return &distances_[t * width_ + Warping::lead]; }
     void trace();
+    float weight_at(const Cell& cell) const;
     template <class Value>
     float mean_over(Span<const Cell> cells, const Value& value) const;
     template <class Value>

@@ -1,5 +1,6 @@
-"""The papers' algorithms and the recognizer's network in plain NumPy: the oracle for the tests, and the baseline for the benchmarks.
+"""The papers' algorithms and the recognizer's network in plain NumPy.
 
+This is the oracle for the tests, and the baseline for the benchmarks.
 Nothing here calls the C++ core or checks its arguments.
 """
 

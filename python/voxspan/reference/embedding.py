@@ -12,6 +12,7 @@ Numbers = NDArray[np.floating[Any]]
 
 RATE, FRAME, HOP, LEAD, BANDS = 16000, 512, 160, 64, 64
 STEP_FRAMES, LEVEL_STEPS, RUMBLE_BANDS = 4, 25, 3
+RECENT_STEPS, GREATEST_FALL = 6, 500  # so that a bang does not hide the next word; training leaves this out
 PATCHES, PATCH_BANDS, PATCH_STRIDE = 7, 16, 8
 INPUTS, FEATURES, WIDTH, DIMENSIONS = STEP_FRAMES * PATCH_BANDS + 1, 64, 128, 61
 BLOCKS = ((1, 1), (1, 1), (2, 2), (3, 0), (5, 0))  # the dilation of each, and how far it looks ahead
@@ -44,6 +45,8 @@ def inputs(powers: Numbers) -> Numbers:
     steps = powers.reshape(-1, STEP_FRAMES, BANDS)
     levels = steps[..., RUMBLE_BANDS:].sum(axis=2).max(axis=1) + 1e-300
     level = sliding_window_view(np.pad(levels, (LEVEL_STEPS - 1, 0)), LEVEL_STEPS).max(axis=1)
+    recent = sliding_window_view(np.pad(levels, (RECENT_STEPS - 1, 0)), RECENT_STEPS).max(axis=1)
+    level = np.minimum(level, GREATEST_FALL * recent)
     change = np.diff(np.log(level), prepend=np.log(level[0])).clip(-8, 8)
     logs = np.log(steps / level[:, None, None] + 1e-7) / 4 + 2
     patches = [logs[..., p * PATCH_STRIDE :][..., :PATCH_BANDS].reshape(len(steps), -1) for p in range(PATCHES)]
