@@ -112,11 +112,45 @@ def test_8_khz_audio_matches_wide_band_examples():
     assert [event.label for event in spotter.push(with_noise(all_words(), 40)) + spotter.flush()] == KNOWN
 
 
-def test_a_whistled_tune_can_be_spotted():
-    def whistle(notes, pace):
-        hertz = np.interp(np.linspace(0, len(notes) - 1, int(4000 * pace)), range(len(notes)), notes)
-        return with_noise(np.sin(2 * np.pi * np.cumsum(hertz) / 8000) * np.hanning(len(hertz)) ** 0.2, 35, pad=8000)
+def whistle(notes, pace=1):
+    hertz = np.interp(np.linspace(0, len(notes) - 1, int(4000 * pace)), range(len(notes)), notes)
+    return with_noise(np.sin(2 * np.pi * np.cumsum(hertz) / 8000) * np.hanning(len(hertz)) ** 0.2, 35, pad=8000)
 
-    tune = [900, 1500, 2100, 1200]
-    recognizer = vs.Recognizer(8000).fit([whistle(tune, pace) for pace in (0.9, 1.1)], ["tune"] * 2)
-    assert [heard(recognizer, whistle(notes, 1)) for notes in (tune, [2100, 900, 900, 1800])] == [["tune"], []]
+
+@pytest.mark.parametrize(
+    ("tune", "other"), [([900, 1500, 2100, 1200], [2100, 900, 900, 1800]), ([1200, 2000], [2000, 1200])]
+)
+def test_a_whistle_is_spotted_once_and_nothing_else_is_taken_for_it(tune, other):
+    recognizer = enrolled().add(whistle(tune, 0.9), "tune").add(whistle(tune, 1.1), "tune")
+    x = np.concatenate([whistle(tune), whistle(other), with_noise(all_words(), 30, pad=80000)])
+    assert heard(recognizer, x) == ["tune", *KNOWN]
+    assert [recognizer.recognize(whistle(notes)).label for notes in (tune, other)] == ["tune", None]
+
+
+@pytest.mark.parametrize(("enrolled_pause", "pause"), [(0, 0.2), (0, 0.4), (0.4, 0), (0.2, 0.5)])
+def test_a_phrase_may_have_a_pause_or_none(enrolled_pause, pause):
+    def say(style, seconds):
+        return with_noise(
+            np.r_[spoken("forward", style), np.zeros(int(8000 * seconds)), spoken("right", style)], 40, pad=4000
+        )
+
+    recognizer = vs.Recognizer(8000).fit([say(style, enrolled_pause) for style in (None, "fast")], [0, 0])
+    assert (heard(recognizer, say("slow", pause)), recognizer.recognize(say("slow", pause)).label) == ([0], 0)
+
+
+def test_a_counterexample_that_a_phrase_ends_with_does_not_block_it():
+    recognizer = vs.Recognizer(8000).add(phrase("forward right"), 0).add_counterexample(phrase("right", "slow"))
+    assert [heard(recognizer, phrase(text, "slow")) for text in ("forward right", "right")] == [[0], []]
+
+
+@pytest.mark.parametrize("decibels", [20, 40, 60])
+def test_a_bang_does_not_hide_the_next_word(decibels):
+    word = spoken("forward", "slow")
+    x = with_noise(word, 35, pad=16000)
+    x[10400:12800] += np.random.default_rng(0).normal(0, word.std() * 10 ** (decibels / 20), 2400)
+    assert heard(enrolled(), x) == ["forward"]
+
+
+def test_faint_speech_elsewhere_in_a_recording_does_not_spoil_the_word():
+    x = np.r_[spoken("forward", "slow"), np.zeros(24000), 0.2 * spoken("left")]
+    assert enrolled().recognize(with_noise(x, 40, pad=4000)).label == "forward"

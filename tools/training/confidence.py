@@ -24,9 +24,10 @@ KINDS = {
     "commands": (12, 1.0, 1.0),
     "digits": (5, 1.0, 1.0),
     "phrases": (6, 1.0, 2.5),
+    "long phrases": (2, 1.5, 5.0),
     "several people": (5, 3.0, 1.0),
-    "several people's phrases": (4, 4.0, 1.0),
-    "another person": (3, 1.0, 1.0),
+    "several people's phrases": (4, 3.0, 1.0),
+    "another person": (3, 1.7, 1.0),
 }
 # What is left to judge a sound by that is not speech.
 SPECTRAL = ["spectral distance", "worst spectral distance", "spectral warping", "clarity", "advantage", "log length"]
@@ -55,10 +56,9 @@ class Trials:
         )
 
 
-def as_phrases(speakers: list[Speaker], random: np.random.Generator) -> list[Speaker]:
+def as_phrases(speakers: list[Speaker], length: int, random: np.random.Generator) -> list[Speaker]:
     """Each of the first few has two later ones in which one word is another, or is missing. Some takes have a pause."""
     count = len(speakers[0])
-    length = random.choice([2, 2, 2, 3, 3, 4, 7] if count == 10 else [2, 2, 2, 4])
     texts = [tuple(random.integers(count, size=length)) for _ in range(WORDS)]
     for text, place in zip(2 * texts, random.integers(length, size=2 * WORDS), strict=True):
         texts.append((*text[:place], *random.integers(count, size=int(random.random() < 0.8)), *text[place + 1 :]))
@@ -76,9 +76,16 @@ def cast(
 ) -> tuple[list[list[Sound]], list[tuple[int, Sound]]]:
     """The takes of each enrolled word, and the takes that are then said, each with its word's number."""
     group = [group[k] for k in random.permutation(len(group))]
-    group = group[:1] if kind in ("commands", "digits", "phrases") else group[:2] if kind == "another person" else group
+    group = (
+        group[:1]
+        if kind in ("commands", "digits", "phrases", "long phrases")
+        else group[:2]
+        if kind == "another person"
+        else group
+    )
     if "phrases" in kind:
-        group = as_phrases(group, random)
+        short = random.choice([2, 2, 3]) if len(group[0]) == 10 else 2
+        group = as_phrases(group, random.integers(4, 9) if kind == "long phrases" else short, random)
     else:
         order = random.permutation(len(group[0]))
         group = [[words[k] for k in order] for words in group]
@@ -110,7 +117,10 @@ def stream_of(said: list[Sound], trimmed: bool, random: np.random.Generator) -> 
     """The takes with pauses or, at times, with hardly any; and the seconds at which each word starts and ends."""
     pause, parts, spans, at = random.choice([0.02, 0.2, 0.5, 0.5, 0.5]), [np.zeros(RATE, np.float32)], [], RATE
     for x in said:
-        loud, margin = slice(0, len(x)) if trimmed else scenes.loud_part(x), int(random.uniform(0.5, 1.3) * pause * RATE)
+        loud, margin = (
+            slice(0, len(x)) if trimmed else scenes.loud_part(x),
+            int(random.uniform(0.5, 1.3) * pause * RATE),
+        )
         parts.append(np.pad(x, margin)[loud.start : loud.stop + 2 * margin])
         spans.append((at + margin, at + len(parts[-1]) - margin))
         at += len(parts[-1])
@@ -125,7 +135,8 @@ def all_trials(data: Path, share: Path, rounds: int) -> Iterator[Trials]:
         for kind in (kind for kind, (count, *_) in KINDS.items() for _ in range(count)):
             group = (
                 digits
-                if kind == "digits" or random.random() < {"commands": 0, "phrases": 0.6}.get(kind, 0.3)
+                if kind == "digits"
+                or random.random() < {"commands": 0, "phrases": 0.6, "long phrases": 0.7}.get(kind, 0.3)
                 else commands
             )
             enrolled, said = cast(kind, group, random)

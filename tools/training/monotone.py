@@ -30,7 +30,14 @@ class Model:
 
 
 def fit(
-    x: np.ndarray, used: np.ndarray, senses: np.ndarray, groups: np.ndarray, labels: np.ndarray, costs: np.ndarray, units: int, seed: int
+    x: np.ndarray,
+    used: np.ndarray,
+    senses: np.ndarray,
+    groups: np.ndarray,
+    labels: np.ndarray,
+    costs: np.ndarray,
+    units: int,
+    seed: int,
 ) -> Model:
     """By weighted maximum likelihood, in which a group of rows has the odds of its best row.
 

@@ -32,7 +32,8 @@ void advance(const Step* query, size_t count, Columns<const float> example, floa
         float* const previous = totals + t * width + Warping::lead;
         for (size_t s = 0; s < example.count; s += lanes) {
             const auto back = [s](const float* row, size_t k) { return load<Floats>(row + s - k); };
-            Floats least = back(previous, 0) + back(w, 0) * query[t].presence * (Warping::stay + Warping::stay_rate * back(d, 0));
+            Floats least =
+                back(previous, 0) + back(w, 0) * query[t].presence * (Warping::stay + Warping::stay_rate * back(d, 0));
             Floats passed = back(w, 0) * back(d, 0);
             for (size_t k = 1; k <= Warping::longest_move; ++k) {
                 least = min(least, back(previous, k) + passed);

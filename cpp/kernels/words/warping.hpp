@@ -22,7 +22,8 @@ struct Step {
 ///     A(t, s) = min( A(t - 1, s)     + w_s v_t (stay + stay_rate d(t, s)),
 ///                    A(t - 1, s - 1) + w_s d(t, s),
 ///                    A(t - 1, s - k) + w_s d(t, s) + the sum of w_j (d(t, j) + skip) over s - k < j < s )
-/// for k up to `longest_move`. v_t is the presence of speech, so waiting in a pause costs little. The weights sum to 1, so A(t, last) is a mean distance, whatever the word's length.
+/// for k up to `longest_move`. v_t is the presence of speech, so waiting in a pause costs little. The weights sum to 1,
+/// so A(t, last) is a mean distance, whatever the word's length.
 struct Warping {
     static constexpr float stay = 0.1f, stay_rate = 0.5f, skip = 0.08f;
     static constexpr std::size_t longest_move = 3;

@@ -34,6 +34,7 @@ constexpr Clue all_clues[] = {
     {"second spectral distance", -1, [](E e) { return e.second_distance; }},
     {"spectral warping", -1, [](E e) { return e.fit.warping; }},
     {"spectral stretch", 0, [](E e) { return e.fit.stretch; }},
+    {"coverage", 1, [](E e) { return e.fit.coverage; }},
     {"clarity", 0, [](E e) { return e.fit.clarity; }},
     {"advantage", 0, [](E e) { return e.fit.advantage; }},
     {"spread", 0, [](E e) { return e.spread.distance; }},
@@ -50,7 +51,7 @@ constexpr Clue all_clues[] = {
     {"alone", 0, [](E e) { return float(e.agreeing == 1); }},
     {"share of the consensus", 0, [](E e) { return 1 / float(e.agreeing); }},
     {"log takes", -1, [](E e) { return std::log(float(e.takes)); }},
-    {"log length", 0, [](E e) { return std::log(float(e.steps)); }},
+    {"log length", 0, [](E e) { return std::log(std::min(float(e.steps), 40.0f)); }},
 };
 constexpr std::size_t clue_count = std::size(all_clues), unit_count = 24;
 
@@ -81,7 +82,9 @@ float log_odds(const Evidence& evidence) {
     };
     float odds = along(fitted.direct) + fitted.bias;
     for (const auto& unit : fitted.units) odds += unit.share * std::tanh(along(unit.weights) + unit.bias);
-    if (!evidence.is_speech) odds = along(fitted.spectral) + fitted.spectral_bias;
+    // Any part of a whistle is like some part of it, so it must all be there.
+    if (!evidence.is_speech)
+        odds = std::min(along(fitted.spectral) + fitted.spectral_bias, 30.0f * (evidence.fit.coverage - 0.85f));
 
     // A recording of one word that leaves a syllable over says a longer word, however well the rest fits.
     odds = std::min(odds, 30.0f * (0.3f - evidence.leftover));

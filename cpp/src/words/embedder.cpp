@@ -102,7 +102,8 @@ void Embedder::add_step(float* powers, double unit) {
     }
     levels_[count_ % level_steps] = (loudest + 1e-20) * unit * unit + 1e-300;
     double recent = 0.0;
-    for (std::size_t age = 0; age < recent_steps; ++age) recent = std::max(recent, levels_[(count_ + level_steps - age) % level_steps]);
+    for (std::size_t age = 0; age < recent_steps; ++age)
+        recent = std::max(recent, levels_[(count_ + level_steps - age) % level_steps]);
     const double reference = std::min(*std::max_element(levels_.begin(), levels_.end()), greatest_fall * recent);
     const double change = count_++ ? std::log(reference) - std::log(reference_) : 0.0;
     reference_ = reference;

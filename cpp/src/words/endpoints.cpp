@@ -14,8 +14,8 @@ constexpr std::size_t longest_closure = 20;
 constexpr std::size_t shortest_word = 10;
 /// Across a pause, a stretch belongs to the phrase if it has this share of the strongest stretch's strength.
 constexpr float least_share = 0.2f;
-/// The network's loudness above which a step may be speech, and that above which it is.
-constexpr float perhaps_speech = 0.25f, surely_speech = 0.4f;
+/// The network's loudness above which a step may be speech, is if its neighbour is, and is in any case.
+constexpr float perhaps_speech = 0.25f, fading_speech = 0.3f, surely_speech = 0.4f;
 
 /// Loud frames with no more than a closure between them.
 struct Stretch {
@@ -91,9 +91,7 @@ Endpoints find_endpoints(const Passage& example) {
     while (first < stop && !is_speech(first)) ++first;
     while (first < stop && !is_speech(stop - 1)) --stop;
     if (2 * (stop - first) < to - from) return {first_frame, stop_frame, from, to};
-    const auto goes_on = [&](std::size_t t) {
-        return example.steps[t].loudness > (perhaps_speech + surely_speech) / 2;
-    };
+    const auto goes_on = [&](std::size_t t) { return example.steps[t].loudness > fading_speech; };
     while (first > earliest && goes_on(first - 1)) --first;
     while (stop < latest && goes_on(stop)) ++stop;
     return {first_frame, stop_frame, first, stop};

@@ -25,9 +25,12 @@ constexpr std::size_t side_frames = 20;
 float leftover(const Passage& passage, const Candidate& word, Span<const float> powers, float scale) {
     constexpr std::size_t syllable = 35;  // in frames
     const float background = 4 * (word.evidence.noise + faintest_detail);
-    const auto amplitude = [&](std::size_t t) { return std::sqrt(std::clamp(scale * powers[t] - background, 0.0f, 1.0f)); };
+    const auto amplitude = [&](std::size_t t) {
+        return std::sqrt(std::clamp(scale * powers[t] - background, 0.0f, 1.0f));
+    };
     float inside = 1.0f, beside = 0.0f;
-    for (std::size_t t = word.first - std::min(word.first, syllable); t < std::min(word.last + 1 + syllable, powers.size()); ++t) {
+    for (std::size_t t = word.first - std::min(word.first, syllable);
+         t < std::min(word.last + 1 + syllable, powers.size()); ++t) {
         if (word.first <= t && t <= word.last) {
             inside += amplitude(t);
         } else {
@@ -119,8 +122,8 @@ void Judge::find_consensus(Evidence& evidence) {
     }
     evidence.agreeing = count;
     if (count == 1) return;
-    for (float* sum :
-         {&spread.distance, &spread.worst_sound, &spread.worst_word, &spread.onset, &spread.ending, &spread.melody, &spread.key})
+    for (float* sum : {&spread.distance, &spread.worst_sound, &spread.worst_word, &spread.onset, &spread.ending,
+                       &spread.melody, &spread.key})
         *sum /= float(count - 1);
     for (Step& step : mean_) {
         const float length =
@@ -153,7 +156,8 @@ void Judge::compare_spectra(const Passage& passage, Reach reach, Candidate& cand
     evidence.after = power_in(powers.slice(stop, side_frames));
     if (reach.is_whole()) evidence.leftover = leftover(passage, candidate, powers, scale);
     evidence.fit = matcher_.fit(takes_[0].example->word);
-    if (!evidence.is_speech) std::tie(candidate.first, candidate.last) = std::pair(first + evidence.fit.first, first + evidence.fit.last);
+    if (!evidence.is_speech)
+        std::tie(candidate.first, candidate.last) = std::pair(first + evidence.fit.first, first + evidence.fit.last);
     evidence.second_distance = evidence.fit.distance;
     if (evidence.agreeing == 1) return;
     const FrameTable& second = takes_[1].example->word;

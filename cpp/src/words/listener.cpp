@@ -150,9 +150,13 @@ void Listener::order_candidates() {
             if (outranks(*other, candidates_[0])) std::rotate(candidates_.begin(), other, other + 1);
         }
     };
-    const auto ends_with = [](const Candidate& phrase, const Candidate& word) { return phrase.log_odds > 0 && phrase.first + syllable < word.first; };
+    const auto ends_with = [](const Candidate& phrase, const Candidate& word) {
+        return phrase.log_odds > 0 && phrase.first + syllable < word.first;
+    };
     promote(ends_with);
-    promote([&](const Candidate& other, const Candidate& best) { return !other.label() && !ends_with(best, other) && remoteness(other) < remoteness(best); });
+    promote([&](const Candidate& other, const Candidate& best) {
+        return !other.label() && !ends_with(best, other) && remoteness(other) < remoteness(best);
+    });
 }
 
 void Listener::reset() {

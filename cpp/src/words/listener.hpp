@@ -53,9 +53,9 @@ private:
     void order_candidates();
 
     Span<const Word> words_;
-    std::vector<std::size_t> lengths_;  // of each word's longest take, in steps
+    std::vector<std::size_t> lengths_;     // of each word's longest take, in steps
     std::vector<std::size_t> speechless_;  // the words that have no take of speech
-    std::vector<Step> steps_;           // the latest, in a ring
+    std::vector<Step> steps_;              // the latest, in a ring
     SpectrumStream spectrum_stream_;
     StepStream step_stream_;
     RecentPast past_;

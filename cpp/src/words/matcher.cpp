@@ -83,6 +83,7 @@ float Matcher::align(const FrameTable& example, const Spectrum& gain, bool trace
 Fit Matcher::describe_path(float cost) {
     constexpr std::size_t squares = Matching::feature_rows - 1;
     constexpr std::size_t sound_length = 8;  // in frames
+    constexpr float pause_weight = 0.82f;    // that of a frame with less than twice the background's power
     distances_.assign(path_.size(), 0.0f);
     for (std::size_t k = 0; k < squares; ++k) {
         const Span<const float> q = features_.row(k), e = example_features_.row(k);
@@ -95,9 +96,10 @@ Fit Matcher::describe_path(float cost) {
     fit.first = path_.back().query;
     fit.last = path_.front().query;
     const auto length = float(path_.size());
-    fit.stretch = std::log(length / float(example_features_.frames()));
+    const auto own_length = float(example_features_.frames());
+    fit.coverage = float(path_.front().example + 1 - path_.back().example) / own_length;
 
-    float total = 0.0f, loud_total = 0.0f, recent = 0.0f;
+    float total = 0.0f, loud_total = 0.0f, recent = 0.0f, paused = 0.0f;
     for (std::size_t i = 0; i < path_.size(); ++i) {
         const auto [t, s] = path_[i];
         const float weight = weights_[t], loud_weight = square(square(weight));
@@ -108,8 +110,12 @@ Fit Matcher::describe_path(float cost) {
         fit.clarity += weight * std::sqrt(example_features_.row(squares)[s]);
         recent += distances_[i] - (i < sound_length ? 0.0f : distances_[i - sound_length]);
         fit.worst_distance = std::max(fit.worst_distance, recent / std::min(float(sound_length), length));
-        if (i > 0 && path_[i - 1].example != s + 1) fit.warping += 1 / length;
+        if (i == 0 || path_[i - 1].example == s + 1) continue;
+        const bool in_a_pause = path_[i - 1].example == s && weight < pause_weight;
+        (in_a_pause ? paused : fit.warping) += 1;
     }
+    fit.warping /= length - paused;
+    fit.stretch = std::log((length - paused) / own_length);
     fit.distance /= loud_total;
     fit.advantage /= loud_total;
     fit.clarity /= total;

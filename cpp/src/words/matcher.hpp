@@ -10,14 +10,15 @@ namespace voxspan {
 
 /// How an example fits a query. Distances are between features, averaged along the alignment.
 struct Fit {
-    float cost;            ///< of the alignment, for ranking; the lower, the better
+    float cost;               ///< of the alignment, for ranking; the lower, the better
     std::size_t first, last;  ///< the query's frames that the word covers
-    float distance;        ///< from the example, mostly that of the loud frames
-    float worst_distance;  ///< the same in the worst 80 ms, where a similar word differs
-    float clarity;         ///< of the example from the background: how much of it the noise leaves
-    float advantage;       ///< how much nearer the query is to the example than to the background
-    float warping;         ///< the share of the alignment's steps that wait or skip
-    float stretch;         ///< the log of the word's length over the example's
+    float distance;           ///< from the example, mostly that of the loud frames
+    float worst_distance;     ///< the same in the worst 80 ms, where a similar word differs
+    float clarity;            ///< of the example from the background: how much of it the noise leaves
+    float advantage;          ///< how much nearer the query is to the example than to the background
+    float warping;            ///< the share of the alignment's steps that wait or skip, but for waits in a pause
+    float stretch;            ///< the log of the word's length over the example's
+    float coverage;           ///< the share of the example that lies between the alignment's ends
 };
 
 /// Measures how well examples explain a query. It reuses its memory from one query to the next.

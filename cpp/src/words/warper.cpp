@@ -101,7 +101,8 @@ Likeness Warper::describe() {
     likeness.first = path_.back().query;
     likeness.last = path_.front().query;
     float met = 0.0f, waited = 0.0f, skipped = 0.0f;
-    for (const Cell& cell : path) (cell.move == Cell::meets ? met : cell.move == Cell::waits ? waited : skipped) += weight_at(cell);
+    for (const Cell& cell : path)
+        (cell.move == Cell::meets ? met : cell.move == Cell::waits ? waited : skipped) += weight_at(cell);
     likeness.stretch = std::log((met + waited) / (met + skipped));
     likeness.warping = (waited + skipped) / (met + waited + skipped);
 
