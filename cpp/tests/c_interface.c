@@ -105,7 +105,7 @@ static void changes_take_effect_and_are_saved(void) {
 }
 
 static void a_spotter_reports_words_and_takes_none_of_a_bad_chunk(void) {
-    static float both[2 * length];
+    static float both[2 * length + rate / 10];
     voxspan_recognizer* recognizer = enrolled();
     voxspan_spotter* spotter;
     voxspan_matches* events;
@@ -117,7 +117,7 @@ static void a_spotter_reports_words_and_takes_none_of_a_bad_chunk(void) {
     CHECK(events == NULL);
     memcpy(both, slow_eye, sizeof slow_eye);
     memcpy(both + length, yah, sizeof yah);
-    OK(voxspan_spotter_push(spotter, both, 2 * length, &events, &error));
+    OK(voxspan_spotter_push(spotter, both, 2 * length + rate / 10, &events, &error));  // to 0.4 s after the word
     CHECK(events->count == 2 && is_eye(events->items[0].label) && is_yah(events->items[1].label));
     CHECK(fabs(events->items[1].start - 1.3) < 0.06);
     voxspan_matches_free(events);

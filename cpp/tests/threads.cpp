@@ -37,7 +37,7 @@ TEST_CASE("threads may share a recognizer, and each have a spotter or a copy of 
     const auto work = [&] {
         Recognizer own = shared;
         own.remove("eye");
-        return shared.recognize(x).confidence + Spotter(own).push(x).at(0).confidence;
+        return shared.recognize(x).confidence + Spotter(own).push(joined({x, noise(800, 1, 1e-4)})).at(0).confidence;
     };
     for (const double answer : at_once(work)) CHECK(answer == work());
 }

@@ -93,7 +93,7 @@ TEST_CASE("a spotter outlives its recognizer, and listens at another rate") {
 }
 
 TEST_CASE("a spotter that is restored in the middle of a word still reports it") {
-    const Samples x = word("you", 0.45);
+    const Samples x = joined({word("you", 0.45), noise(800, 1, 1e-4)});  // 0.4 s after the word
     Spotter spotter(vocabulary());
     spotter.push(Signal(x).slice(0, 4001));
     Spotter restored = Spotter::from_bytes(spotter.to_bytes());

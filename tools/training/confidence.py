@@ -21,7 +21,7 @@ from voxspan import _core
 SEED, ROUNDS, WORDS, UNITS = 0, 100, 5, 24
 # For each kind of scene: how many a round has, and how much a missed and a false word count in it.
 KINDS = {
-    "commands": (12, 1.0, 1.0),
+    "commands": (12, 1.0, 1.4),
     "digits": (5, 1.0, 1.0),
     "phrases": (6, 1.0, 2.5),
     "long phrases": (2, 1.5, 5.0),
@@ -31,7 +31,7 @@ KINDS = {
 }
 # What is left to judge a sound by that is not speech.
 SPECTRAL = ["spectral distance", "worst spectral distance", "spectral warping", "clarity", "advantage", "log length"]
-PLACE_WEIGHTS = {"talker": 2.5}
+PLACE_WEIGHTS = {"talker": 2.5, "hiss": 1.5, "babble": 1.3, "music": 1.3, "room": 0.6}
 TALK_WEIGHT, TALK_SECONDS, TAKES_POWER = 25.0, 40, 0.5
 
 

@@ -34,7 +34,7 @@ def all_trials(data: Path, share: Path) -> Iterator[tuple[str, np.ndarray]]:
             random.choice(["quiet", "quiet", "hiss", "hiss", "sounds", "babble", "music", "room"]) if alike else "quiet"
         )
         for word, takes in enumerate(teacher if alike else other):
-            x = places.apply(takes[query], place, takes[query].var(), (-3, 12))
+            x = places.apply(takes[query], place, takes[query].var(), (-12 if place == "hiss" else -3, 12))
             rows = _core.ranking_trials(recognizer._model, scenes.narrowed(x) if name == "digits" else x)
             yield (
                 f"{name}, {place if alike else 'another person'}",

@@ -28,9 +28,11 @@ constexpr std::size_t floor_sample = 16;
 
 }  // namespace
 
+std::size_t frame_count(Span<const float> samples) { return (samples.size() - LogSubspace::frame_length) / analysis_hop + 1; }
+
 std::vector<float> frame_energies(Span<const float> samples) {
     constexpr std::size_t length = LogSubspace::frame_length;
-    std::vector<float> energies((samples.size() - length) / analysis_hop + 1);
+    std::vector<float> energies(frame_count(samples));
     for (std::size_t t = 0; t < energies.size(); ++t) {
         const float* x = &samples[t * analysis_hop];
         energies[t] = sum_of(length, [x](std::size_t i) { return x[i] * x[i]; });

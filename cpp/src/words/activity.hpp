@@ -8,6 +8,8 @@
 
 namespace voxspan {
 
+std::size_t frame_count(Span<const float> samples);
+
 /// Frames are numbered by their start, in hops.
 std::vector<float> frame_energies(Span<const float> samples);
 

@@ -69,6 +69,7 @@ ConditionedSignal Conditioner::operator()(Signal recording, const Execution& exe
         result.start = double(x.data() - recording.data()) / double(sample_rate_);
         result.amplitude = spread / double(x.size());
         result.source = x;
+        result.source_rate = sample_rate_;
         result.mean = mean;
         result.samples.reserve(pieces(x.size() * analysis_rate, sample_rate_));
         double last = 0.0;

@@ -21,6 +21,7 @@ struct ConditionedSignal {
     double amplitude = 0.0;      ///< what they were divided by; 0 for a recording that is only digital silence
     double start = 0.0;          ///< of the samples in the recording, in seconds
     Signal source;               ///< the part of the recording that they were made from, which must outlive them
+    std::size_t source_rate = 0;
     double mean = 0.0;           ///< of the source
     std::vector<Extent> cuts;    ///< what has been taken out of the samples, in order
 };

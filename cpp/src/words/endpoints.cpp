@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "words/activity.hpp"
+
 namespace voxspan {
 namespace {
 
@@ -15,7 +17,9 @@ constexpr std::size_t shortest_word = 10;
 /// Across a pause, a stretch belongs to the phrase if it has this share of the strongest stretch's strength.
 constexpr float least_share = 0.2f;
 /// The network's loudness above which a step may be speech, is if its neighbour is, and is in any case.
-constexpr float perhaps_speech = 0.25f, fading_speech = 0.3f, surely_speech = 0.4f;
+constexpr float perhaps_speech = 0.25f, fading_speech = 0.33f, surely_speech = 0.4f;
+/// Far from the loud frames, it takes more.
+constexpr float plain_speech = 0.55f;
 
 /// Loud frames with no more than a closure between them.
 struct Stretch {
@@ -39,14 +43,14 @@ std::vector<Stretch> loud_stretches(const std::vector<float>& powers, float thre
 /// Takes out of the frames' powers what the network does not hear as speech: all where it hears none, and the rumble
 /// where it is unsure. A sound with no speech in it, such as a whistle, stays as it is.
 void keep_speech(const Passage& example, std::vector<float>& powers) {
-    constexpr float faint = 0.15f, loud = 0.6f;
+    constexpr float faint = 0.15f;
     constexpr std::size_t rumble = 3;  // bands
     const auto loudest = [](Span<const Step> steps) {
         return std::max_element(steps.begin(), steps.end(),
                                 [](const Step& a, const Step& b) { return a.loudness < b.loudness; })
             ->loudness;
     };
-    if (loudest(example.steps) < loud) return;
+    if (loudest(example.steps) < plain_speech) return;
     for (std::size_t t = 0; t < powers.size(); ++t) {
         const std::size_t step = t / step_frames, first = step - (step > 0);
         if (example.steps[step].loudness > surely_speech) continue;
@@ -78,22 +82,29 @@ std::pair<std::size_t, std::size_t> word_frames(const Passage& example) {
 }  // namespace
 
 // The network also hears sounds that the spectra lack, such as a high fricative or one under the noise.
-Endpoints find_endpoints(const Passage& example) {
-    constexpr std::size_t longest_fricative = 4;  // in steps
+Endpoints find_endpoints(const Utterance& example) {
+    constexpr std::size_t near = 4;  // steps
     const auto [first_frame, stop_frame] = word_frames(example);
-    const std::size_t from = first_frame / step_frames, to = pieces(stop_frame, step_frames);
-    const auto is_speech = [&](std::size_t t) {
-        return example.steps[t].loudness > (from <= t && t < to ? perhaps_speech : surely_speech);
-    };
-    const std::size_t earliest = from - std::min(from, longest_fricative),
-                      latest = std::min(to + longest_fricative, example.steps.size());
+    const std::size_t count = example.steps.size();
+    std::size_t from = first_frame / step_frames, to = pieces(stop_frame, step_frames);
+    const std::size_t earliest = from - std::min(from, near), latest = std::min(to + near, count);
+    // A trimmed take has no pause to show its noise, so its faint ends pass for that.
+    if (earliest == 0 && example.frames.front() == 0) from = 0;
+    if (latest == count && example.frames.back() + 1 == frame_count(example.signal.samples)) to = count;
+
+    const auto loudness = [&](std::size_t t) { return example.steps[t].loudness; };
+    const auto is_speech = [&](std::size_t t) { return loudness(t) > (from <= t && t < to ? perhaps_speech : surely_speech); };
     std::size_t first = earliest, stop = latest;
     while (first < stop && !is_speech(first)) ++first;
     while (first < stop && !is_speech(stop - 1)) --stop;
     if (2 * (stop - first) < to - from) return {first_frame, stop_frame, from, to};
-    const auto goes_on = [&](std::size_t t) { return example.steps[t].loudness > fading_speech; };
-    while (first > earliest && goes_on(first - 1)) --first;
-    while (stop < latest && goes_on(stop)) ++stop;
+
+    const auto goes_on = [&](std::size_t t) {
+        if (earliest <= t && t < latest) return loudness(t) > fading_speech;
+        return earliest <= t + near && t < latest + near && loudness(t) > plain_speech;
+    };
+    while (first > 0 && goes_on(first - 1)) --first;
+    while (stop < count && goes_on(stop)) ++stop;
     return {first_frame, stop_frame, first, stop};
 }
 

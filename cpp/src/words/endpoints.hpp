@@ -1,6 +1,6 @@
 #pragma once
 
-#include "words/passage.hpp"
+#include "words/utterance.hpp"
 
 namespace voxspan {
 
@@ -10,6 +10,6 @@ struct Endpoints {
     std::size_t first_step, stop_step;
 };
 
-Endpoints find_endpoints(const Passage& example);
+Endpoints find_endpoints(const Utterance& example);
 
 }  // namespace voxspan

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "platform/parallel.hpp"
+#include "signal/sums.hpp"
 
 namespace voxspan {
 namespace {
@@ -42,7 +43,7 @@ Ranking::Ranking(const Passage& passage, Span<const Word> words, const Execution
     }
     std::stable_sort(entries_.begin(), entries_.end(), scores_more);
     scale_ = std::abs(entries_[0].sketch_cost) + 1;
-    noisy_ = std::min(std::log10(power_of(passage.noise) + 1e-3f) / 3 + 1, 1.0f);
+    noisy_ = std::min((std::log10(power_of(passage.noise) + 1e-3f) + 3) / 3.3f, 1.0f);
     const Entry& leader = entries_[0];
     const auto rival =
         std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.word != leader.word; });
@@ -83,7 +84,8 @@ void Ranking::compare_closely() {
 // In noise the spectra count for more, and the network for less.
 Ranking::Terms Ranking::second_terms(const Entry& entry) const {
     const float sketch = entry.sketch_cost / std::sqrt(scale_);
-    return {sketch, noisy_ * sketch, noisy_ * entry.step_cost, (1 - noisy_) * entry.step_cost};
+    const float steps = entry.step_cost, quiet = square(1 - noisy_), buried = square(noisy_) * noisy_, between = 1 - quiet - buried;
+    return {quiet * sketch, between * sketch, buried * sketch, quiet * steps, between * steps, buried * steps};
 }
 
 Ranking::Terms Ranking::third_terms(const Entry& entry) {
@@ -96,8 +98,8 @@ Ranking::Terms Ranking::third_terms(const Entry& entry) {
     const Likeness likeness = warper_.describe();
     const float spectra = fit.cost / std::sqrt(scale_);
     const float more[] = {
-        spectra,        noisy_ * spectra, noisy_ * fit.distance, fit.worst_distance, (1 - noisy_) * likeness.distance,
-        likeness.melody};
+        spectra,        noisy_ * spectra, noisy_ * fit.distance, fit.worst_distance, square(1 - noisy_) * likeness.distance,
+        (1 - square(noisy_)) * likeness.melody};
     Terms terms = second_terms(entry);
     std::copy_backward(std::begin(more), std::end(more), terms.end());
     return terms;

@@ -17,7 +17,7 @@ namespace voxspan {
 /// frame rate; the network's steps; and, for the few words that could still win, both in detail.
 class Ranking {
 public:
-    static constexpr std::size_t term_count = 10;
+    static constexpr std::size_t term_count = 12;
     using Terms = std::array<float, term_count>;
 
     struct Entry {
@@ -53,7 +53,7 @@ private:
     const Passage& passage_;
     std::vector<Entry> entries_;
     float scale_;  // of the spectra's costs, which grow with the word's length and clarity
-    float noisy_;  // from 0 where the noise is 30 dB under the speech, to 1 where it is as loud
+    float noisy_;  // from 0 where the noise is 30 dB under the speech, to 1 where it is 3 dB over
     float lead_ = 1.0f;
     const Word* settled_ = nullptr;
     Matcher matcher_;
