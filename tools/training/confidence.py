@@ -21,17 +21,17 @@ from voxspan import _core
 SEED, ROUNDS, WORDS, UNITS = 0, 100, 5, 24
 # For each kind of scene: how many a round has, and how much a missed and a false word count in it.
 KINDS = {
-    "commands": (12, 1.0, 1.4),
+    "commands": (12, 1.0, 1.7),
     "digits": (5, 1.0, 1.0),
     "phrases": (6, 1.0, 2.5),
     "long phrases": (2, 1.5, 5.0),
     "several people": (5, 3.0, 1.0),
     "several people's phrases": (4, 3.0, 1.0),
-    "another person": (3, 1.7, 1.0),
+    "another person": (3, 1.4, 1.0),
 }
 # What is left to judge a sound by that is not speech.
 SPECTRAL = ["spectral distance", "worst spectral distance", "spectral warping", "clarity", "advantage", "log length"]
-PLACE_WEIGHTS = {"talker": 2.5, "hiss": 1.5, "babble": 1.3, "music": 1.3, "room": 0.6}
+PLACE_WEIGHTS = {"talker": 2.5, "hiss": 1.7, "babble": 1.4, "music": 1.4, "room": 0.5}
 TALK_WEIGHT, TALK_SECONDS, TAKES_POWER = 25.0, 40, 0.5
 
 

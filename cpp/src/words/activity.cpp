@@ -28,7 +28,9 @@ constexpr std::size_t floor_sample = 16;
 
 }  // namespace
 
-std::size_t frame_count(Span<const float> samples) { return (samples.size() - LogSubspace::frame_length) / analysis_hop + 1; }
+std::size_t frame_count(Span<const float> samples) {
+    return (samples.size() - LogSubspace::frame_length) / analysis_hop + 1;
+}
 
 std::vector<float> frame_energies(Span<const float> samples) {
     constexpr std::size_t length = LogSubspace::frame_length;

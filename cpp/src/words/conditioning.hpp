@@ -22,8 +22,8 @@ struct ConditionedSignal {
     double start = 0.0;          ///< of the samples in the recording, in seconds
     Signal source;               ///< the part of the recording that they were made from, which must outlive them
     std::size_t source_rate = 0;
-    double mean = 0.0;           ///< of the source
-    std::vector<Extent> cuts;    ///< what has been taken out of the samples, in order
+    double mean = 0.0;         ///< of the source
+    std::vector<Extent> cuts;  ///< what has been taken out of the samples, in order
 };
 
 /// Takes the cuts out of samples that are at `factor` times the analysis rate.

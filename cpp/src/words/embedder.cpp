@@ -141,21 +141,30 @@ void Embedder::visit(Archive& archive) {
     archive.expect(past_.size() == Network::past_of(model));
 }
 
+// Sound that starts or ends at once is taken for speech, so the network also hears what lies just outside the frames.
 std::vector<Step> embed(Span<const float> samples, Span<const std::size_t> frames, const Execution& execution) {
-    constexpr std::size_t batch = 24 * step_frames;
-    Embedder embedder(pieces(std::min(batch, frames.size()), step_frames) + Embedder::lookahead);
+    constexpr std::size_t batch = 36 * step_frames, most_before = 6;
+    const std::size_t before = std::min(frames[0] / step_frames, most_before),
+                      count = pieces(frames.size(), step_frames);
+    const std::size_t wanted = step_frames * (before + count + Embedder::lookahead);
+    std::vector<std::size_t> starts;
+    starts.reserve(wanted);
+    for (std::size_t t = frames[0] - step_frames * before; t < frames[0]; ++t) starts.push_back(t * wide_hop);
+    for (const std::size_t t : frames) starts.push_back(t * wide_hop);
+    while (starts.size() < wanted && starts.back() + wide_hop + Mel::frame_length <= samples.size())
+        starts.push_back(starts.back() + wide_hop);
+
+    Embedder embedder(std::min(batch, wanted) / step_frames + Embedder::lookahead);
     std::vector<Step> steps;
-    steps.reserve(pieces(frames.size(), step_frames));
-    for (std::size_t first = 0; first < frames.size(); first += batch) {
+    steps.reserve(before + count);
+    for (std::size_t first = 0; first < starts.size(); first += batch) {
         checkpoint(execution);
-        const Span<const std::size_t> part = frames.slice(first, batch);
-        std::size_t starts[batch];
-        std::transform(part.begin(), part.end(), starts, [](std::size_t t) { return t * wide_hop; });
-        embedder.add(samples.data(), {starts, part.size()}, 1.0);
-        if (first + batch >= frames.size()) embedder.add_silence(Embedder::lookahead);
+        embedder.add(samples.data(), Span<const std::size_t>(starts).slice(first, batch), 1.0);
+        if (first + batch >= starts.size()) embedder.add_silence((wanted - starts.size()) / step_frames);
         const Span<const Step> fresh = embedder.run();
         steps.insert(steps.end(), fresh.begin(), fresh.end());
     }
+    steps.erase(steps.begin(), steps.begin() + before);
     return steps;
 }
 

@@ -89,11 +89,13 @@ Endpoints find_endpoints(const Utterance& example) {
     std::size_t from = first_frame / step_frames, to = pieces(stop_frame, step_frames);
     const std::size_t earliest = from - std::min(from, near), latest = std::min(to + near, count);
     // A trimmed take has no pause to show its noise, so its faint ends pass for that.
-    if (earliest == 0 && example.frames.front() == 0) from = 0;
-    if (latest == count && example.frames.back() + 1 == frame_count(example.signal.samples)) to = count;
+    if (example.frames[first_frame] < near * step_frames) from = earliest;
+    if (example.frames[stop_frame - 1] + near * step_frames >= frame_count(example.signal.samples)) to = latest;
 
     const auto loudness = [&](std::size_t t) { return example.steps[t].loudness; };
-    const auto is_speech = [&](std::size_t t) { return loudness(t) > (from <= t && t < to ? perhaps_speech : surely_speech); };
+    const auto is_speech = [&](std::size_t t) {
+        return loudness(t) > (from <= t && t < to ? perhaps_speech : surely_speech);
+    };
     std::size_t first = earliest, stop = latest;
     while (first < stop && !is_speech(first)) ++first;
     while (first < stop && !is_speech(stop - 1)) --stop;

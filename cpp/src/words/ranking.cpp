@@ -84,7 +84,8 @@ void Ranking::compare_closely() {
 // In noise the spectra count for more, and the network for less.
 Ranking::Terms Ranking::second_terms(const Entry& entry) const {
     const float sketch = entry.sketch_cost / std::sqrt(scale_);
-    const float steps = entry.step_cost, quiet = square(1 - noisy_), buried = square(noisy_) * noisy_, between = 1 - quiet - buried;
+    const float steps = entry.step_cost, quiet = square(1 - noisy_), buried = square(noisy_) * noisy_,
+                between = 1 - quiet - buried;
     return {quiet * sketch, between * sketch, buried * sketch, quiet * steps, between * steps, buried * steps};
 }
 
@@ -97,9 +98,12 @@ Ranking::Terms Ranking::third_terms(const Entry& entry) {
     warper_.align(passage_.steps, entry.example->pattern, Reach::whole());
     const Likeness likeness = warper_.describe();
     const float spectra = fit.cost / std::sqrt(scale_);
-    const float more[] = {
-        spectra,        noisy_ * spectra, noisy_ * fit.distance, fit.worst_distance, square(1 - noisy_) * likeness.distance,
-        (1 - square(noisy_)) * likeness.melody};
+    const float more[] = {spectra,
+                          noisy_ * spectra,
+                          noisy_ * fit.distance,
+                          fit.worst_distance,
+                          square(1 - noisy_) * likeness.distance,
+                          (1 - square(noisy_)) * likeness.melody};
     Terms terms = second_terms(entry);
     std::copy_backward(std::begin(more), std::end(more), terms.end());
     return terms;

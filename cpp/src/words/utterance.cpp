@@ -76,15 +76,20 @@ float high_energy(const ConditionedSignal& signal, std::size_t frame) {
     const std::size_t hop = signal.source_rate * analysis_hop / analysis_rate, lag = pieces(signal.source_rate, 16000);
     const Signal x = signal.source.slice(std::size_t(frame_start(frame) * double(signal.source_rate)), hop + lag);
     if (x.size() <= lag) return 0.0f;
-    const float sum = sum_of(x.size() - lag, [&, scale = 1 / signal.amplitude](std::size_t i) { return square(float((x[i + lag] - x[i]) * scale)); });
+    const float sum = sum_of(x.size() - lag, [&, scale = 1 / signal.amplitude](std::size_t i) {
+        return square(float((x[i + lag] - x[i]) * scale));
+    });
     return sum * LogSubspace::frame_length / float(hop);
 }
 
 /// Lengthens each run of frames while a fricative goes on that lies above the band of the spectra.
-std::vector<std::size_t> with_fricatives(const std::vector<std::size_t>& frames, const ConditionedSignal& signal, const Floor& floor, float peak) {
+std::vector<std::size_t> with_fricatives(const std::vector<std::size_t>& frames, const ConditionedSignal& signal,
+                                         const Floor& floor, float peak) {
     constexpr std::size_t longest = 20;
     if (signal.source_rate <= analysis_rate || !signal.cuts.empty()) return frames;
-    const float noise = sum_of(floor.frames.size(), [&](std::size_t k) { return high_energy(signal, floor.frames[k]); }) / float(floor.frames.size());
+    const float noise =
+        sum_of(floor.frames.size(), [&](std::size_t k) { return high_energy(signal, floor.frames[k]); }) /
+        float(floor.frames.size());
     const auto hisses = [&](std::size_t t) { return high_energy(signal, t) > std::max(4 * noise, 0.02f * peak); };
     std::vector<std::size_t> longer;
     longer.reserve(frames.size());
@@ -125,7 +130,8 @@ Utterance analyse(ConditionedSignal signal, const Execution& execution) {
     std::vector<std::size_t> columns(floor.frames.size());
     std::iota(columns.begin(), columns.end(), 0);
     const Spectrum quietest = typical_of(spectra_of(signal.samples, floor.frames, execution), columns);
-    const std::vector<std::size_t> kept = with_fricatives(frames_near_sound(energies, floor, peak), signal, floor, peak);
+    const std::vector<std::size_t> kept =
+        with_fricatives(frames_near_sound(energies, floor, peak), signal, floor, peak);
     const bool silent = signal.amplitude < muted_amplitude && !rises(peak, floor.energy, Rise::over_hiss);
     Utterance utterance{{spectra_of(signal.samples, kept, execution), noise_under(quietest, floor.pause_evidence), {}},
                         std::move(signal),

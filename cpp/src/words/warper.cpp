@@ -99,7 +99,8 @@ Likeness Warper::describe() {
 
     Likeness likeness{};
     likeness.first = path_.back().query;
-    likeness.last = path_.front().query;
+    const auto lingers = [&](const Cell& cell) { return cell.move == Cell::waits && query_[cell.query].presence < 1; };
+    likeness.last = std::find_if_not(path.begin(), path.end(), lingers)->query;
     float met = 0.0f, waited = 0.0f, skipped = 0.0f;
     for (const Cell& cell : path)
         (cell.move == Cell::meets ? met : cell.move == Cell::waits ? waited : skipped) += weight_at(cell);
