@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# The tests compare with Praat, whose package has no build yet for a later Python than this.
+PYTHON ?= $(or $(shell command -v python$$(cat .python-version 2>/dev/null || echo 3)),python3)
 BIN := .venv/bin
 DATA ?= $(wildcard ../shared/data)
 # The widest kernels to build: native, baseline, avx2 or avx512. The narrower ones are built too.

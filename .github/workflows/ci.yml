@@ -19,7 +19,7 @@ jobs:
     runs-on: ubuntu-latest
     # .ci/run installs Debian packages, which takes root.
     container:
-      image: python:3.11-bookworm
+      image: python:3.14-bookworm
       # Docker's default profile forbids `setarch -R`, which the sanitizers need on some kernels.
       options: --security-opt seccomp=unconfined
     timeout-minutes: 45

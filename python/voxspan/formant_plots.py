@@ -1,5 +1,7 @@
 """Pictures of formant tracks and vowel spaces. They need the `plot` extra."""
 
+from __future__ import annotations  # `inspect.signature` must not look up what only a type checker imports
+
 import itertools
 import math
 from pathlib import Path
@@ -28,8 +30,8 @@ _MOST_PANELS = 9
 
 
 def tracks(
-    track: FormantTrack, x: ArrayLike, sample_rate: int, *, start: float = 0.0, axes: "Axes | None" = None
-) -> "Axes":
+    track: FormantTrack, x: ArrayLike, sample_rate: int, *, start: float = 0.0, axes: Axes | None = None
+) -> Axes:
     """Draw formants over a wide-band spectrogram, in bands of two standard deviations. Unvoiced frames are faint.
 
     Args:
@@ -60,7 +62,7 @@ def tracks(
     return axes
 
 
-def vowel_space(table: VowelTable, *, point: float | None = None, axes: "Axes | None" = None) -> "Axes":
+def vowel_space(table: VowelTable, *, point: float | None = None, axes: Axes | None = None) -> Axes:
     """Draw F1 against F2 as phoneticians do, with high front vowels at the top left.
 
     Each vowel has its label at its median, and an ellipse of one standard deviation. ARPAbet's stress is ignored.
@@ -75,8 +77,8 @@ def vowel_space(table: VowelTable, *, point: float | None = None, axes: "Axes | 
 
 
 def _draw_vowels(
-    table: VowelTable, point: float | None, axes: "Axes | None", colours: dict[str, str], normalised: bool
-) -> "Axes":
+    table: VowelTable, point: float | None, axes: Axes | None, colours: dict[str, str], normalised: bool
+) -> Axes:
     if point is None:
         point = min(table.points, key=lambda percent: abs(percent - 50))
     elif point not in table.points:
@@ -86,7 +88,7 @@ def _draw_vowels(
     qualities = np.array([quality(label) for label in table["label"]], dtype=object)
     measured = np.isfinite(places).all(axis=1)
     axes = axes or plot.pyplot_figure().add_subplot()
-    size = float(np.clip(4000 / max(measured.sum(), 1), 1, 14))
+    size = float(np.clip(4000 / max(int(measured.sum()), 1), 1, 14))
     for name, colour in colours.items():
         rows = measured & (qualities == name)
         if not rows.any():
@@ -114,7 +116,7 @@ def _draw_vowels(
 
 def recording_figure(
     audio: Path, track: FormantTrack, span: tuple[float, float], channel: int | None, audio_track: int | None = None
-) -> "Figure":
+) -> Figure:
     """The tracks of a file between two times. Only those samples are held."""
     kept, position = [], 0
     for block, rate in read_blocks(audio, channel, track=audio_track):
@@ -131,7 +133,7 @@ def recording_figure(
     return figure
 
 
-def vowel_figure(table: VowelTable) -> "Figure":
+def vowel_figure(table: VowelTable) -> Figure:
     """A panel for each speaker, or one for all if they are many or normalised."""
     colours, normalised = _colours(table), _is_normalised(table)
     if normalised:
@@ -160,7 +162,7 @@ def _colours(table: VowelTable) -> dict[str, str]:
 def _has_scores(table: VowelTable) -> NDArray[np.bool_]:
     absent = np.full(len(table), np.nan)
     scores = [table.columns.get(formant_column(1, point, "_z"), absent) for point in table.points]
-    return np.asarray(np.isfinite(scores).any(axis=0))
+    return np.asarray(np.isfinite(np.stack(scores)).any(axis=0))
 
 
 def _is_normalised(table: VowelTable) -> bool:

@@ -1,5 +1,7 @@
 """Pictures of results. They need the `plot` extra. Functions draw on the axes they are given, and return them."""
 
+from __future__ import annotations  # `inspect.signature` must not look up what only a type checker imports
+
 import math
 import shutil
 from collections.abc import Sequence
@@ -19,13 +21,13 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def new_figure(width: float, height: float) -> "Figure":
+def new_figure(width: float, height: float) -> Figure:
     """A figure of this size in inches, for saving to a file: it needs no screen, and pyplot does not keep it."""
     figure: Figure = import_extra("matplotlib.figure", "plot", "drawing").Figure((width, height), layout="constrained")
     return figure
 
 
-def save(figure: "Figure", path: Path) -> None:
+def save(figure: Figure, path: Path) -> None:
     """Write a figure to exactly this path, in the format that its suffix names; PNG if it has none.
 
     A file that is already there stays whole until the picture is complete.
@@ -51,8 +53,8 @@ def check_format(path: Path) -> str:
 
 
 def spectrogram(
-    x: ArrayLike, sample_rate: int, *, window: float = 0.016, start: float = 0.0, axes: "Axes | None" = None
-) -> "Axes":
+    x: ArrayLike, sample_rate: int, *, window: float = 0.016, start: float = 0.0, axes: Axes | None = None
+) -> Axes:
     """Draw the top 60 dB of a signal's spectrogram. Its `window` and the time of its `start` are in seconds."""
     signal, rate = as_signal(x, "x"), as_rate(sample_rate, "sample_rate")
     length = max(round(window * rate), 4)
@@ -68,7 +70,7 @@ def spectrogram(
     return axes
 
 
-def denoising(before: ArrayLike, after: ArrayLike, sample_rate: int, *, figure: "Figure | None" = None) -> list["Axes"]:
+def denoising(before: ArrayLike, after: ArrayLike, sample_rate: int, *, figure: Figure | None = None) -> list[Axes]:
     """Draw the spectrograms of a signal before and after `denoise`, on one scale of dB below the input's peak.
 
     Args:
@@ -88,7 +90,7 @@ def denoising(before: ArrayLike, after: ArrayLike, sample_rate: int, *, figure: 
     return panels
 
 
-def trajectory(found: Trajectory, rank: int = 1, *, axes: "Axes | None" = None) -> "Axes":
+def trajectory(found: Trajectory, rank: int = 1, *, axes: Axes | None = None) -> Axes:
     """Draw one trajectory as the paper's Figure 1 does: σ·v as a surface over its entries and frames.
 
     The title is "[rank: first-last] energy", with frames counted from 1 as in the paper.
@@ -118,7 +120,7 @@ def trajectory(found: Trajectory, rank: int = 1, *, axes: "Axes | None" = None) 
     return drawn
 
 
-def trajectories(found: Sequence[Trajectory], *, count: int = 12, figure: "Figure | None" = None) -> list["Axes"]:
+def trajectories(found: Sequence[Trajectory], *, count: int = 12, figure: Figure | None = None) -> list[Axes]:
     """Draw the `count` strongest trajectories in a grid, as the paper's Figures 2 and 3 do.
 
     Args:
@@ -143,7 +145,7 @@ def trajectories(found: Sequence[Trajectory], *, count: int = 12, figure: "Figur
     ]
 
 
-def pyplot_figure() -> "Figure":
+def pyplot_figure() -> Figure:
     """A new figure that pyplot can show."""
     figure: Figure = import_extra("matplotlib.pyplot", "plot", "drawing").figure(layout="constrained")
     return figure

@@ -25,10 +25,6 @@ SIGNALS = [spoken(word, style) for word in WORDS[::3] for style in (None, "slow"
 ROWS = np.array([np.pad(x, (0, max(map(len, SIGNALS)) - len(x))) for x in SIGNALS])
 NUMBERS = [1000, 1000, 1000, -2, -2, -2, 7, 7, 7]
 
-routes_metadata = pytest.mark.skipif(
-    sklearn.__version__.startswith("1.3."), reason="its searches do not route metadata"
-)
-
 
 @pytest.fixture(params=["classifier", "recognizer"])
 def model(request):
@@ -137,7 +133,6 @@ def test_the_classifiers_can_be_stacked(signals, count, routing):
         assert stack.predict(signals[:count]).tolist() == WORDS[:count]
 
 
-@routes_metadata
 def test_metadata_is_routed_past_the_models_to_the_splitter(model):
     expected = np.array(held_out_answers(model, SIGNALS, WORDS)) == WORDS
     with sklearn.config_context(enable_metadata_routing=True):
@@ -145,7 +140,6 @@ def test_metadata_is_routed_past_the_models_to_the_splitter(model):
         assert search.fit(SIGNALS, WORDS, groups=[0, 1, 2] * 3).best_score_ == pytest.approx(expected.mean())
 
 
-@routes_metadata
 def test_weights_are_routed_to_the_score(model):
     labels, weights = WORDS[1:] + WORDS[:1], np.arange(9.0)  # a third of them are wrong
     folds = [(np.flatnonzero(np.arange(9) % 3 != k), np.arange(k, 9, 3)) for k in range(3)]

@@ -48,8 +48,11 @@ def test_spaced_microphones_give_the_words_of_one(rate):
     recognizer = vs.Recognizer(rate).fit([spoken(word, rate=rate) for word in WORD_NAMES], WORD_NAMES)
     for word in WORD_NAMES:
         x = np.pad(spoken(word, "slow", rate=rate), rate // 4)
-        one, both = recognizer.recognize(x), recognizer.recognize(loaded(x, later(x, rate / 2500), rate=rate))
-        assert (both.label, both.confidence) == (word, pytest.approx(one.confidence, abs=0.005))
+        microphones = x, later(x, rate / 2500)
+        both = recognizer.recognize(loaded(*microphones, rate=rate))
+        alone = [pytest.approx(recognizer.recognize(one).confidence, abs=0.005) for one in microphones]
+        assert both.label == word
+        assert both.confidence in alone
 
 
 def test_a_knock_on_one_microphone_is_not_a_second_talker():

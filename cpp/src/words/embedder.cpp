@@ -132,6 +132,7 @@ Span<const Step> Embedder::run() {
 void Embedder::reset() {
     count_ = 0;
     levels_ = {};
+    reference_ = 0.0;
     inputs_.clear();
     std::fill(past_.begin(), past_.end(), 0.0f);
 }

@@ -3,14 +3,12 @@
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .checks import Floats, Label, as_labels, as_signals
-
-_Self = TypeVar("_Self", bound="Estimator")
 
 
 def sorted_labels(labels: Iterable[Label]) -> list[Label]:
@@ -32,7 +30,6 @@ class Estimator(ABC):
     """A classifier of signals. Its parameters are its constructor's arguments, which it has as attributes too."""
 
     _weights_request: bool | str | None = True
-    _estimator_type = "classifier"  # what scikit-learn read before it had __sklearn_tags__
 
     @abstractmethod
     def predict(self, signals: Iterable[ArrayLike], *, threads: int | None = None) -> list[Label]:
@@ -91,7 +88,7 @@ class Estimator(ABC):
         """The constructor's arguments, as they stand now. None has parameters of its own, so `deep` changes nothing."""
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
 
-    def set_params(self: _Self, **params: Any) -> _Self:
+    def set_params(self, **params: Any) -> Self:
         """Change some of the constructor's arguments, and return the classifier. It stays fitted to its examples.
 
         Raises:
@@ -111,12 +108,12 @@ class Estimator(ABC):
         request.score.add_request(param="sample_weight", alias=self._weights_request)
         return request
 
-    def set_score_request(self: _Self, *, sample_weight: bool | str | None = True) -> _Self:
+    def set_score_request(self, *, sample_weight: bool | str | None = True) -> Self:
         """Say whether scikit-learn should route weights to `score`, or under which name. By default it does."""
         self._weights_request = sample_weight
         return self
 
-    def __sklearn_clone__(self: _Self) -> _Self:
+    def __sklearn_clone__(self) -> Self:
         return type(self)(**self.get_params()).set_score_request(sample_weight=self._weights_request)
 
     def __sklearn_is_fitted__(self) -> bool:

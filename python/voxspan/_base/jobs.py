@@ -3,17 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
-from typing import TypeVar
 
 from .notices import collecting, warn
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _PATIENCE = 0.2  # seconds
 
 
-def in_order(
+def in_order[Item, Result](
     job: Callable[[Item], Result], items: Sequence[Item], executor: Executor | None, workers: int
 ) -> Iterator[tuple[Item, Result | Exception]]:
     """Each item with its result, or with the error that it raised. Only a few results a worker are held at a time.

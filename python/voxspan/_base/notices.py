@@ -3,10 +3,6 @@
 import warnings
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 
@@ -23,7 +19,7 @@ def warn(message: str) -> None:
         collected.append(message)
 
 
-def collecting(job: Callable[[Item], Result], item: Item) -> tuple[Result, list[str]]:
+def collecting[Item, Result](job: Callable[[Item], Result], item: Item) -> tuple[Result, list[str]]:
     """What a job returns, and what it would have warned of."""
     messages: list[str] = []
     before = _collected.set(messages)

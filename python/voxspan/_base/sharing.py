@@ -3,12 +3,10 @@
 import copy
 import os
 import threading
-from typing import Any, TypeVar
-
-_T = TypeVar("_T")
+from typing import Any
 
 
-def independent_copy(stream: _T) -> _T:
+def independent_copy[T](stream: T) -> T:
     """A stream's `__copy__`. A shallow copy would move on whenever the original did."""
     return copy.deepcopy(stream)
 

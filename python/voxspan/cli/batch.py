@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import typer
 
@@ -16,9 +15,6 @@ from .._base.jobs import in_order
 from ..io.finding import find_files
 from ..io.formats import SUFFIXES
 from .messages import complain, describe, tell_passed_over
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _PATIENCE = 0.5  # seconds before a progress bar appears
 
@@ -49,7 +45,7 @@ class Batch:
             self.fail(f"{source}: there are no audio files in this folder")
         return found
 
-    def run(
+    def run[Item, Result](
         self, job: Callable[[Item], Result], items: Sequence[Item], title: str, executor: Executor | None = None
     ) -> Iterator[tuple[Item, Result]]:
         """Each item with its result, in order. Only a few results are held at a time."""

@@ -110,7 +110,7 @@ def _complain_of(failures: Sequence[Failure]) -> None:
         complain(describe(failure.error, str(failure.path)))
 
 
-def _finish(report: "Report", output: Path, style: Format, failures: Sequence[Failure]) -> None:
+def _finish(report: Report, output: Path, style: Format, failures: Sequence[Failure]) -> None:
     page = report.save(output)
     columns, rows = report.tables["claims"].flattened()
     shown = 2 if style is Format.table else len(columns)  # the evidence is too wide for a terminal

@@ -153,7 +153,7 @@ class Outputs:
             write(file, names, rows)
         tell(f"Saved {counted(next(written), noun)} in {self.file}.")
 
-    def _save(self, figure: "Figure") -> None:
+    def _save(self, figure: Figure) -> None:
         assert self.picture
         with warnings.catch_warnings(record=True) as caught:
             plot.save(figure, self.picture)
@@ -178,7 +178,7 @@ class _Summary:
         self._speakers.update(table["speaker"])
         self._mismatched |= dict.fromkeys(table["file"][table["length_mismatch"]])
         if scores := [column for name, column in table.columns.items() if name[0] == "F" and name.endswith("_z")]:
-            self._unnormalised = self._speakers - set(table["speaker"][np.isfinite(scores).any(axis=0)])
+            self._unnormalised = self._speakers - set(table["speaker"][np.isfinite(np.stack(scores)).any(axis=0)])
         return table.columns
 
     def tell(self, options: VowelOptions) -> None:

@@ -141,7 +141,7 @@ class _Stop:
         self.signal = 0
         self._waiting = False
 
-    def __enter__(self) -> "_Stop":
+    def __enter__(self) -> _Stop:
         heeded = [number for number in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(number) != signal.SIG_IGN]
         self._handlers = {number: signal.signal(number, self._handle) for number in heeded}
         return self

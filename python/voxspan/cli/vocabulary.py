@@ -13,7 +13,6 @@ import typer
 from .. import _core
 from .._base.checks import Floats, Label
 from ..io.audio import joined, read_blocks
-from ..io.finding import real_path
 from ..io.replacing import check_writable
 from ..words.recognizer import Recognizer
 from ..words.spotter import Match
@@ -74,7 +73,7 @@ def editing(vocabulary: Path) -> Iterator[Recognizer]:
 
     Enrolments in one folder take turns here, so that none overwrites what another has just added.
     """
-    folder = os.open(real_path(vocabulary).parent, os.O_RDONLY)
+    folder = os.open(vocabulary.resolve().parent, os.O_RDONLY)
     try:
         check_writable(vocabulary)
         with suppress(OSError):  # network file systems may not lock folders

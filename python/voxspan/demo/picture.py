@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure, SubFigure
 
 
-def draw(trials: list[Trial], tracked: list[glides.Glide]) -> "Figure":
+def draw(trials: list[Trial], tracked: list[glides.Glide]) -> Figure:
     """The words above, and the formants below."""
     figure = plot.new_figure(11.4, 9.2)
     above, below = figure.subfigures(2, height_ratios=(2, 1), squeeze=False)[:, 0]
@@ -18,7 +18,7 @@ def draw(trials: list[Trial], tracked: list[glides.Glide]) -> "Figure":
     return figure
 
 
-def _draw_words(figure: "SubFigure", trials: list[Trial]) -> None:
+def _draw_words(figure: SubFigure, trials: list[Trial]) -> None:
     """A spectrogram of one take of each word in each condition, titled with what was heard."""
     words = sorted({trial.word for trial in trials})
     shown = {(trial.condition, trial.word): trial for trial in trials}
@@ -35,7 +35,7 @@ def _draw_words(figure: "SubFigure", trials: list[Trial]) -> None:
     figure.suptitle("Synthetic words, recognised from one clean example each at another speed and pitch")
 
 
-def _draw_formants(figure: "SubFigure", tracked: list[glides.Glide]) -> None:
+def _draw_formants(figure: SubFigure, tracked: list[glides.Glide]) -> None:
     for axes, glide in zip(figure.subplots(1, len(tracked), sharey=True), tracked, strict=True):
         formant_plots.tracks(glide.track, glide.samples, glides.RATE, axes=axes)
         axes.plot(glide.track.times, glide.truth, color="white", linewidth=0.8)

@@ -1,13 +1,13 @@
 """A paper's claims, and the rules that judge them."""
 
 from collections.abc import Iterable
-from enum import Enum
+from enum import StrEnum
 from typing import NamedTuple
 
 from .estimates import Estimate
 
 
-class Verdict(str, Enum):
+class Verdict(StrEnum):
     """What a run says of a claim."""
 
     holds = "holds"

@@ -20,7 +20,7 @@ class Estimate:
     limits: tuple[float, float] = (-math.inf, math.inf)
 
     @classmethod
-    def of(cls, samples: ArrayLike) -> "Estimate":
+    def of(cls, samples: ArrayLike) -> Estimate:
         """Student's interval for the mean of the samples that are not NaN.
 
         Example:
@@ -37,7 +37,7 @@ class Estimate:
         return cls(float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * standard_error))
 
     @classmethod
-    def of_percentages(cls, samples: ArrayLike) -> "Estimate":
+    def of_percentages(cls, samples: ArrayLike) -> Estimate:
         """As `of`, for a share of a whole."""
         return replace(cls.of(samples), limits=(0.0, 100.0))
 

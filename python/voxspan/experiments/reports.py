@@ -1,5 +1,7 @@
 """A run's findings, and how they are saved: CSV tables, PNG figures and one HTML page that holds them all."""
 
+from __future__ import annotations  # `inspect.signature` must not look up what only a type checker imports
+
 import base64
 import io
 import math
@@ -59,7 +61,7 @@ class Figure:
 
     name: str
     caption: str
-    drawing: "matplotlib.figure.Figure"
+    drawing: matplotlib.figure.Figure
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,7 @@ class Report:
 
 
 def draw_estimates(
-    axes: "Axes", x: Sequence[float], estimates: Sequence[Estimate], label: str, colour: str, marker: str = "o"
+    axes: Axes, x: Sequence[float], estimates: Sequence[Estimate], label: str, colour: str, marker: str = "o"
 ) -> None:
     """A line through the means, in a band of their intervals."""
     axes.plot(x, [e.mean for e in estimates], marker=marker, markersize=4, color=colour, label=label)

@@ -3,14 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from types import ModuleType
-from typing import TypeVar
 
 from .. import _core
 from .._base.checks import as_threads
 from .._base.extras import import_extra
 from .._base.jobs import in_order
-
-Result = TypeVar("Result")
 
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 """Takes the title of a stage and its number of steps, and gives a function to call after each step."""
@@ -33,7 +30,7 @@ def one_blas_thread() -> AbstractContextManager[object]:
     return limits
 
 
-def outcomes_of(
+def outcomes_of[Result](
     jobs: Sequence[Callable[[], Result]], title: str, threads: int | None, progress: Progress
 ) -> Iterator[Result | Exception]:
     """What each job returns or raises, in order."""
@@ -44,7 +41,7 @@ def outcomes_of(
             yield outcome
 
 
-def results_of(
+def results_of[Result](
     jobs: Sequence[Callable[[], Result]], title: str, threads: int | None, progress: Progress
 ) -> list[Result]:
     """As `outcomes_of`, for jobs that must all succeed."""

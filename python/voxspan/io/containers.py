@@ -33,11 +33,8 @@ def open_container(file: BinaryIO, suffix: str = "") -> Iterator[Any]:
     file.seek(0)
     name = f"audio{suffix.lower()}" if suffix.lower() in SUFFIXES else "audio"
     source = SimpleNamespace(read=file.read, seek=functools.partial(_seek, file), tell=file.tell, name=name)
-    options: dict[str, Any] = {"container_options": {"format_whitelist": _ALLOWED, **patience}}
-    if int(av.__version__.partition(".")[0]) < 19:  # which would refuse a file whose tags are not UTF-8
-        options["metadata_errors"] = "surrogateescape"
     try:
-        with av.open(source, "r", **options) as container:
+        with av.open(source, "r", container_options={"format_whitelist": _ALLOWED, **patience}) as container:
             yield container
     except av.FFmpegError as error:
         if suffix.lower() == ".g726":
@@ -51,7 +48,7 @@ def _seek(file: BinaryIO, offset: int, whence: int) -> int:
     """A damaged index may point anywhere. FFmpeg goes on after a failure, but not after an exception."""
     try:
         return file.seek(offset, whence)
-    except (OSError, ValueError, OverflowError):
+    except OSError, ValueError, OverflowError:
         return -1
 
 

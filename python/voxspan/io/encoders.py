@@ -131,7 +131,7 @@ class _Writer:
         self._path, self._channels, self._encoding = path, channels, encoding
         self._sound = self._open(path, encoding.format, encoding.endian)
 
-    def __enter__(self) -> "_Writer":
+    def __enter__(self) -> _Writer:
         return self
 
     def __exit__(self, failure: object, *details: object) -> None:

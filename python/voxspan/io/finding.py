@@ -13,11 +13,6 @@ def is_hidden(name: str) -> bool:
     return name.startswith(".") or name.lower() in _SYSTEM_FOLDERS
 
 
-def real_path(path: Path) -> Path:
-    """The absolute path without links. `Path.resolve` raises RuntimeError for a loop of them, until Python 3.13."""
-    return Path(os.path.realpath(path))
-
-
 def find_files(
     folder: Path, suffixes: tuple[str, ...], on_error: Callable[[OSError], None], others: list[Path] | None = None
 ) -> list[Path]:
@@ -28,8 +23,8 @@ def find_files(
     found, visited = list[Path](), set()
     for top, children, names in os.walk(folder, onerror=on_error, followlinks=True):
         here = Path(top)
-        visited.add(real_path(here))
-        children[:] = [name for name in children if not is_hidden(name) and real_path(here / name) not in visited]
+        visited.add(here.resolve())
+        children[:] = [name for name in children if not is_hidden(name) and (here / name).resolve() not in visited]
         for name in names:
             if not is_hidden(name) and (group := found if name.lower().endswith(suffixes) else others) is not None:
                 group.append(here / name)

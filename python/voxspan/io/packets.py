@@ -91,16 +91,13 @@ def _strict_decoder(stream: Any) -> Any:
         raise ValueError("its audio is in a coding that cannot be read")
     if decoder.name in _CHECKSUMMED:
         decoder.options = {"err_detect": "crccheck+explode"}
-    # PyAV 17 and 18 free a custom order of channels each time that it is looked at. So look once, and replace it.
-    if av.__version__.startswith(("17.", "18.")) and (count := decoder.channels):
-        decoder.layout = f"{count} channels"
     return decoder
 
 
 def _packets(container: Any, damage: Damage) -> Iterator[Any]:
     try:
         yield from container.demux()
-    except (av.FFmpegError, IndexError):  # PyAV raises the latter for a stream that damage has made up
+    except av.FFmpegError, IndexError:  # PyAV raises the latter for a stream that damage has made up
         damage.cut_off()
 
 

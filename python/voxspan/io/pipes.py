@@ -7,7 +7,7 @@ import itertools
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 from typing import BinaryIO
 
 import numpy as np
@@ -19,7 +19,7 @@ from .damage import Damage
 from .formats import SIGNATURE
 
 
-class Encoding(str, Enum):
+class Encoding(StrEnum):
     """How a sample is stored. All are little-endian."""
 
     u8 = "u8"

@@ -9,7 +9,7 @@ from typing import TextIO
 
 from .. import _core
 from .._base.errors import OutputExistsError
-from .finding import identity, real_path
+from .finding import identity
 from .formats import SIGNATURE, SUFFIXES
 
 _drafts: set[_core.Draft] = set()
@@ -23,7 +23,7 @@ def check_writable(path: Path, inputs: Iterable[Path] = (), *, overwrite: bool |
         inputs: Files that it must not be.
         overwrite: For a recording, whether it may replace another. Nothing else ever takes the place of one.
     """
-    folder = real_path(path).parent
+    folder = path.resolve().parent
     if path.is_dir() or not folder.is_dir():
         raise _system_error(errno.EISDIR if path.is_dir() else errno.ENOENT, path)
     if (path.exists() and not os.access(path, os.W_OK)) or not (_is_special(path) or os.access(folder, os.W_OK)):
@@ -38,7 +38,7 @@ def check_writable(path: Path, inputs: Iterable[Path] = (), *, overwrite: bool |
 
 def check_not_a_recording(path: Path) -> None:
     """Refuse to put a table, a picture or a vocabulary in the place of an audio file."""
-    if holds_something(path) and (real_path(path).suffix.lower() in SUFFIXES or _starts_as_audio(path)):
+    if holds_something(path) and (path.resolve().suffix.lower() in SUFFIXES or _starts_as_audio(path)):
         raise FileExistsError(errno.EEXIST, "it is a recording, and is not replaced; choose another name", str(path))
 
 

@@ -37,6 +37,5 @@ def write_json(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[Cel
 @functools.lru_cache(4096)  # a file's name comes again in every row
 def _inert(text: str) -> str:
     """Text with an apostrophe wherever a spreadsheet would otherwise stop taking it for text."""
-    # Before Python 3.13, a carriage return is not always quoted, and would end the row.
     text = _INNER_FORMULA.sub(r"\g<0>'", text.replace("\r\n", "\n").replace("\r", "\n"))
     return f"'{text}" if _NOT_TEXT.match(text) else text

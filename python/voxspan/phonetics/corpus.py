@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from .. import _core
 from .._base.checks import as_threads
@@ -23,8 +23,6 @@ from .vowels.table import VowelTable
 
 Sources = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 Progress = Callable[[int, int], object]
-Options = TypeVar("Options", bound=TrackOptions)
-Result = TypeVar("Result")
 
 # An executor does not say how many workers it has.
 _ASSUMED_WORKERS = 64
@@ -101,7 +99,7 @@ def spool_recording(recording: Recording, options: TrackOptions, threads: int | 
     return SpooledTrack(str(recording.audio), options, threads)
 
 
-def plan(
+def plan[Options: TrackOptions, Result](
     work: Callable[[Recording, Options, int], Result],
     recordings: Sequence[Recording],
     options: Options,
@@ -115,11 +113,13 @@ def plan(
     return functools.partial(_call, work, options, each), recordings
 
 
-def _call(work: Callable[[Recording, Options, int], Result], options: Options, threads: int, item: Recording) -> Result:
+def _call[Options: TrackOptions, Result](
+    work: Callable[[Recording, Options, int], Result], options: Options, threads: int, item: Recording
+) -> Result:
     return work(item, options, threads)
 
 
-def _run(
+def _run[Options: TrackOptions, Result](
     work: Callable[[Recording, Options, int], Result],
     recordings: Sequence[Recording],
     options: Options,

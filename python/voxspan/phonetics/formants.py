@@ -38,7 +38,7 @@ class FormantTrack:
     __repr__ = short_repr
 
     @classmethod
-    def concatenate(cls, parts: Iterable["FormantTrack"]) -> "FormantTrack":
+    def concatenate(cls, parts: Iterable[FormantTrack]) -> FormantTrack:
         """Join what one `FormantStream` returned, in order."""
         tracks = list(parts)
         if not tracks:

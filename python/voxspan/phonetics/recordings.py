@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from .._base.checks import as_path
 from .._base.errors import NeedsKeywordError
-from ..io.finding import find_files, real_path
+from ..io.finding import find_files
 from ..io.formats import SUFFIXES
 
 _TEXTGRID = ".textgrid"
@@ -45,7 +45,7 @@ class Recording:
     def __str__(self) -> str:
         return self.name
 
-    def absolute(self) -> "Recording":
+    def absolute(self) -> Recording:
         """The same recording, for a worker that has another working directory."""
         return dataclasses.replace(
             self, audio=self.audio.absolute(), textgrid=self.textgrid and self.textgrid.absolute()
@@ -117,7 +117,7 @@ class _Search:
             return
         for path, grid in pairs.items():
             title, folder = str(path.relative_to(root).with_suffix("")), _name_of(path.parent)
-            self.recordings.setdefault(real_path(path), Recording(path, grid, str(path), title, folder))
+            self.recordings.setdefault(path.resolve(), Recording(path, grid, str(path), title, folder))
         if pair and source.is_dir() and (grids is None or grids.is_dir()):
             self._grids |= {_place(grid): grid for grid in find_files(grids or source, (_TEXTGRID,), lambda _: None)}
 
@@ -128,7 +128,7 @@ class _Search:
         for path, grid in sorted(paired, key=lambda pair: (pair[0].stem != pair[1].stem, _rank(pair[0]))):
             if (owner := owners.setdefault(_place(grid), path)) != path:
                 self._fail(path, f"it was passed over, since {grid} goes with {owner}")
-                del self.recordings[real_path(path)]
+                del self.recordings[path.resolve()]
         for place, grid in self._grids.items():
             if place not in owners:
                 self._fail_to_pair(grid)
@@ -167,7 +167,7 @@ def _name_of(folder: Path) -> str:
 
 def _place(grid: Path) -> Path:
     """The same for every spelling of a path. Links to one file differ, since recordings may share it on purpose."""
-    return real_path(grid.parent) / grid.name
+    return grid.parent.resolve() / grid.name
 
 
 def _key(path: Path) -> str:

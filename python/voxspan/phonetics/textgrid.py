@@ -76,7 +76,7 @@ def read_textgrid(path: Path) -> TextGrid:
         parsed = parseTextgridStr(text, includeEmptyIntervals=True)
         tiers = [_tier(number, tier, strings) for number, tier in enumerate(parsed["tiers"], start=1)]
         grid = TextGrid(float(parsed["xmin"]), float(parsed["xmax"]), tiers)
-    except (PraatioException, ValueError, LookupError):
+    except PraatioException, ValueError, LookupError:
         if re.search(r"^\d+,\d", text, re.MULTILINE):
             raise ValueError("its times have decimal commas, where a TextGrid needs points") from None
         raise ValueError("it is damaged or cut short: a time or a label is missing or malformed") from None

@@ -38,7 +38,7 @@ class Trajectory:
 def toeplitz(frame: ArrayLike, dimension: int) -> Floats:
     """Eq. 3: row i of X is x[i + m - 1], ..., x[i]."""
     x = np.asarray(frame, dtype=float)
-    return np.take(x, np.arange(dimension - 1, len(x))[:, None] - np.arange(dimension))
+    return np.asarray(np.take(x, np.arange(dimension - 1, len(x))[:, None] - np.arange(dimension)))
 
 
 def measurement_matrices(x: ArrayLike, frame_length: int = 160, hop_length: int = 40, dimension: int = 20) -> Floats:
@@ -123,7 +123,7 @@ class TrajectoryClassifier:
     max_angle: float = 25.0
     energy: float = 0.9
 
-    def fit(self, signals: Iterable[ArrayLike], labels: Iterable[Any]) -> "TrajectoryClassifier":
+    def fit(self, signals: Iterable[ArrayLike], labels: Iterable[Any]) -> TrajectoryClassifier:
         """Make a prototype of each signal."""
         self.prototypes_: dict[Any, list[list[Trajectory]]] = {}
         for x, label in zip(signals, labels, strict=True):

@@ -1,6 +1,6 @@
 """The Kalman filter of a series that arrives in pieces."""
 
-from __future__ import annotations
+from __future__ import annotations  # `inspect.signature` must not look up what only a type checker imports
 
 from typing import TYPE_CHECKING, Any
 

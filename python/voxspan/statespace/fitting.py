@@ -1,7 +1,5 @@
 """Maximum likelihood by EM, started from subspace identification, as in Smith et al. (1999)."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 

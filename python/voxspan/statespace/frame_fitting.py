@@ -1,7 +1,5 @@
 """A state-space model for each of many short frames, as in Smith et al. (1999)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Subspace identification (4SID): a model from data, with no iteration."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The model, and what it does with a whole series."""
 
-from __future__ import annotations
-
 import dataclasses
 from dataclasses import dataclass
 from typing import Any, Literal

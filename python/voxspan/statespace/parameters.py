@@ -1,7 +1,5 @@
 """A model's parameters, from the ways in which users write them to what the core holds."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 

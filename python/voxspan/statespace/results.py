@@ -1,7 +1,5 @@
 """What a model says of data, and of itself."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

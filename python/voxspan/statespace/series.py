@@ -21,7 +21,7 @@ def as_floats(x: Any, name: str) -> Floats:
         raise TypeError(f"{name} must be an array of real numbers, not {array.dtype}")
     try:
         values = array.astype(np.float64, copy=False)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise TypeError(f"{name} must be an array of real numbers, not of {type(x).__name__} objects") from None
     return np.require(np.ma.filled(values, np.nan) if is_masked_array(values) else values, np.float64, ["C", "A", "E"])
 
@@ -50,7 +50,7 @@ def as_trials(y: Any, outputs: int | None = None) -> list[Floats]:
     return [as_series(trial, f"y[{k}]", outputs) for k, trial in enumerate(y)]
 
 
-def as_seed(seed: "int | np.random.Generator | None") -> int:
+def as_seed(seed: int | np.random.Generator | None) -> int:
     """The core's seed: the number itself, one drawn from the generator, or a fresh one for None."""
     if isinstance(seed, np.random.Generator):
         return int(seed.integers(2**63))

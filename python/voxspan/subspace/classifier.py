@@ -61,7 +61,7 @@ class TrajectoryClassifier(Estimator):
 
     def fit(
         self, signals: Iterable[ArrayLike], labels: Iterable[Label], *, threads: int | None = None
-    ) -> "TrajectoryClassifier":
+    ) -> TrajectoryClassifier:
         """Make a prototype of each signal, in place of any earlier ones, and return the classifier.
 
         Raises:

@@ -99,7 +99,7 @@ class Recognizer(Estimator):
         """The words that have a sensitivity of their own."""
         return self._model.sensitivities()[1]
 
-    def fit(self, signals: Iterable[ArrayLike], labels: Iterable[Label], *, threads: int | None = None) -> "Recognizer":
+    def fit(self, signals: Iterable[ArrayLike], labels: Iterable[Label], *, threads: int | None = None) -> Recognizer:
         """Enrol these examples in place of the whole vocabulary, and return the recognizer.
 
         Raises:
@@ -111,14 +111,14 @@ class Recognizer(Estimator):
             self._model = self._model.fitted(*arguments)
         return self
 
-    def add(self, signal: ArrayLike, label: Label) -> "Recognizer":
+    def add(self, signal: ArrayLike, label: Label) -> Recognizer:
         """Enrol one more example, of a new word or a known one, and return the recognizer. It raises as `fit` does."""
         x, label = as_signal(signal, "signal"), as_label(label, "label")
         with self._changing():
             self._model = self._model.with_example(x, label)
         return self
 
-    def remove(self, label: Label) -> "Recognizer":
+    def remove(self, label: Label) -> Recognizer:
         """Forget every example of a word, and return the recognizer.
 
         Raises:
@@ -128,7 +128,7 @@ class Recognizer(Estimator):
             self._model = self._model.without(as_label(label, "label"))
         return self
 
-    def add_counterexample(self, signal: ArrayLike) -> "Recognizer":
+    def add_counterexample(self, signal: ArrayLike) -> Recognizer:
         """Enrol a sound that must not be taken for a word, such as a similar word. It raises as `fit` does.
 
         Whatever is nearer to it than to any word is unknown to `recognize`, and gives no event in a spotter.
@@ -139,13 +139,13 @@ class Recognizer(Estimator):
             self._model = self._model.with_example(x, None)
         return self
 
-    def remove_counterexamples(self) -> "Recognizer":
+    def remove_counterexamples(self) -> Recognizer:
         """Forget every counter-example, and return the recognizer."""
         with self._changing():
             self._model = self._model.without(None)
         return self
 
-    def set_sensitivity(self, value: float, label: Label | None = None) -> "Recognizer":
+    def set_sensitivity(self, value: float, label: Label | None = None) -> Recognizer:
         """Trade missed words against false ones, for one word or for all that have no setting of their own.
 
         A word is accepted when its confidence exceeds 1 - `value`, so 0 accepts nothing and higher values accept more.
@@ -203,7 +203,7 @@ class Recognizer(Estimator):
         self._model.save(name)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Recognizer":
+    def load(cls, path: str | os.PathLike[str]) -> Recognizer:
         """Read a vocabulary that `save` or `voxspan enroll` wrote.
 
         Raises:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _RATE = "recognition rate (%)"
 
 
-def strongest(x: Floats, setting: Setting, count: int) -> tuple["Figure", int]:
+def strongest(x: Floats, setting: Setting, count: int) -> tuple[Figure, int]:
     """Figures 1 to 3, and the number of trajectories that there are."""
     found = trajectories(x, FRAME_LENGTH, HOP_LENGTH, *setting, threads=1)
     figure = plot.new_figure(1, 1)
@@ -28,7 +28,7 @@ def strongest(x: Floats, setting: Setting, count: int) -> tuple["Figure", int]:
     return figure, len(found)
 
 
-def sweep(results: Results, settings: Sequence[Setting], field: str, label: str) -> "Figure":
+def sweep(results: Results, settings: Sequence[Setting], field: str, label: str) -> Figure:
     """Figures 4 and 5, with the points that Table 1 gives."""
     figure = plot.new_figure(9, 3.3)
     values = [getattr(setting, field) for setting in settings]
@@ -45,7 +45,7 @@ def sweep(results: Results, settings: Sequence[Setting], field: str, label: str)
     return figure
 
 
-def noise(results: Results) -> "Figure":
+def noise(results: Results) -> Figure:
     """Figure 6."""
     figure = plot.new_figure(8, 4)
     axes = figure.add_subplot()
@@ -57,7 +57,7 @@ def noise(results: Results) -> "Figure":
     return figure
 
 
-def ablation(results: Results) -> "Figure":
+def ablation(results: Results) -> Figure:
     """A bar for each step, coloured by what it changes."""
     figure = plot.new_figure(9, 3.7)
     axes = figure.add_subplot()
@@ -68,13 +68,14 @@ def ablation(results: Results) -> "Figure":
         (RECOGNIZER, results.rate(RECOGNIZER), ""),
     ]
     unlabelled = set(kinds)
-    for name, rate, kind in bars:
+    for row, (_, rate, kind) in enumerate(bars):
         colour, label = kinds.get(kind, "0.6"), kind if kind in unlabelled else None
         unlabelled.discard(kind)
-        axes.barh(name, rate.mean, xerr=[[rate.mean - rate.low], [rate.high - rate.mean]], color=colour, label=label)
-        axes.annotate(f"{rate.mean:.1f}", (1.01, name), xycoords=("axes fraction", "data"), va="center")
+        axes.barh(row, rate.mean, xerr=[[rate.mean - rate.low], [rate.high - rate.mean]], color=colour, label=label)
+        axes.annotate(f"{rate.mean:.1f}", (1.01, row), xycoords=("axes fraction", "data"), va="center")
     axes.axvline(TABLE_1[SUB1].rate, color=COLOURS[1], linestyle="--", label="Sub1 in the paper")
     axes.set(xlabel=_RATE, xlim=(0, 100))
+    axes.set_yticks(range(len(bars)), [name for name, *_ in bars])  # an axis of categories cannot be pickled
     axes.invert_yaxis()
     figure.legend(loc="outside upper right", ncols=4, frameon=False)
     return figure

@@ -106,8 +106,8 @@ def analyse(
     by_frame = jumps(frequencies), counts, _formants_found(x, rate, times, frequencies)
     analysis = Analysis(recording.title, rate, Measures(first, last, *(a[:, sounding] for a in by_frame)), curve_sums)
 
-    begin = max(sounding[0] - 5, 0)
-    shown = slice(begin, min(begin + _SHOWN_FRAMES, sounding[-1] + 6))
+    begin = max(int(sounding[0]) - 5, 0)
+    shown = slice(begin, min(begin + _SHOWN_FRAMES, int(sounding[-1]) + 6))
     samples = x[shown.start * hop : (shown.stop - 1) * hop + length]
     tracks = times[shown], frequencies[:, shown], bandwidths[:, shown]
     return analysis, Excerpt(recording.title, samples.copy(), rate, begin * hop / rate, *(a.copy() for a in tracks))

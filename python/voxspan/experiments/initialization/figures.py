@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def tracks(excerpt: Excerpt) -> "Figure":
+def tracks(excerpt: Excerpt) -> Figure:
     """Figure 1: the waveform, the spectrogram, and each start's resonances over a faint copy of it."""
     figure = plot.new_figure(9, 10)
     waveform, *panels = figure.subplots(5, sharex=True, height_ratios=(1, 2, 2, 2, 2))
@@ -37,7 +37,7 @@ def tracks(excerpt: Excerpt) -> "Figure":
     return figure
 
 
-def likelihoods(results: Results) -> "Figure":
+def likelihoods(results: Results) -> Figure:
     """Figure 2, and beside it the distance from 4SID, since the best curves lie too close to tell apart."""
     figure = plot.new_figure(9, 3.8)
     left, right = figure.subplots(1, 2)
@@ -54,7 +54,7 @@ def likelihoods(results: Results) -> "Figure":
     return figure
 
 
-def resolution(results: Results) -> "Figure":
+def resolution(results: Results) -> Figure:
     """The share of pairs resolved against their separation, before and after EM."""
     figure = plot.new_figure(9, 3.8)
     for axes, after_em in zip(figure.subplots(1, 2, sharey=True), (False, True), strict=True):

@@ -39,7 +39,7 @@ def _findings(results: Results) -> list[str]:
         parts = [f"{text} in {_listed(outcomes[verdict])}" for verdict, text in words.items() if verdict in outcomes]
         findings.append(f"Against the {rival} start, 4SID is {', and '.join(parts)}.")
     best: dict[str, list[str]] = {}
-    merits = {
+    merits: dict[str, list[float]] = {
         "likelihood": [over_frames(results.of("last", start)).mean for start in _WEIGHTINGS],
         "smoothness": [-over_frames(results.of("jump", start)).mean for start in _WEIGHTINGS],
         "resolution": [resolved(results, start).mean() for start in _WEIGHTINGS],

@@ -49,7 +49,7 @@ class Results:
 
     def of(self, measure: str, start: str) -> Floats:
         """A field of `measures` for one start, with NaN in the frames that any start failed on."""
-        values = getattr(self.measures, measure)[[*STARTS].index(start)]
+        values: Floats = getattr(self.measures, measure)[[*STARTS].index(start)]
         return np.where(np.isnan(self.measures.last).any(axis=0), np.nan, values)
 
     def failed(self, start: str) -> int:

@@ -53,5 +53,5 @@ def threshold(shares: Floats) -> float | None:
     reached = np.flatnonzero(shares >= 50)
     if len(reached) == 0:
         return None
-    around = slice(max(reached[0] - 1, 0), reached[0] + 1)
+    around = slice(max(int(reached[0]) - 1, 0), reached[0] + 1)
     return float(np.interp(50, shares[around], SEPARATIONS[around]))

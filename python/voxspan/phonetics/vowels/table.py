@@ -49,7 +49,7 @@ class VowelTable:
         return f"VowelTable(tokens={len(self)}, speakers={speakers}, failures={len(self.failures)})"
 
     @staticmethod
-    def concatenate(tables: Sequence["VowelTable"]) -> "VowelTable":
+    def concatenate(tables: Sequence[VowelTable]) -> VowelTable:
         """The rows of tables that have the same columns, one after another."""
         if not tables or any(table.columns.keys() != tables[0].columns.keys() for table in tables):
             raise ValueError("tables must be one or more tables with the same columns")
@@ -57,12 +57,12 @@ class VowelTable:
         failures = tuple(failure for table in tables for failure in table.failures)
         return dataclasses.replace(tables[0], columns=columns, failures=failures)
 
-    def select(self, rows: ArrayLike) -> "VowelTable":
+    def select(self, rows: ArrayLike) -> VowelTable:
         """The rows that a mask or a list of indices chooses, such as `~table["overlap"]`."""
         chosen = np.atleast_1d(rows)
         return dataclasses.replace(self, columns={name: column[chosen] for name, column in self.columns.items()})
 
-    def lobanov(self) -> "VowelTable":
+    def lobanov(self) -> VowelTable:
         """The table with columns such as F1_50_z: z = (F - mean) / sd, for each speaker and formant.
 
         The mean and the sample standard deviation are over all of a speaker's tokens and points, so a vowel's
