@@ -38,7 +38,7 @@ def test_enrolled_words_are_named(words, styles, snr):
     ids=lambda value: value if isinstance(value, str) else " ".join(value),
 )
 def test_other_words_are_unknown(words, other, styles, snr, known_fault):
-    known_fault('"left" is taken for "back"', other == "left" and "back" in words and (snr, len(styles)) != (40, 2))
+    known_fault('"left" is taken for "back"', other == "left" and "back" in words and (snr, len(styles)) != (8, 2))
     assert enrolled(words, styles).recognize(said(other, snr)).label is None
 
 

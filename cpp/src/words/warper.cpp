@@ -17,6 +17,7 @@ constexpr float omission = 0.8f;
 float Warper::align(Span<const Step> query, const Pattern& pattern, Reach reach) {
     query_ = query;
     pattern_ = &pattern;
+    earliest_end_ = reach.earliest_end;
     width_ = Warping::width_of(pattern.size());
     totals_.resize(std::max(totals_.size(), (query.size() + 1) * width_));
     distances_.resize(std::max(distances_.size(), query.size() * width_));
@@ -100,7 +101,7 @@ Likeness Warper::describe() {
     Likeness likeness{};
     likeness.first = path_.back().query;
     const auto lingers = [&](const Cell& cell) { return cell.move == Cell::waits && query_[cell.query].presence < 1; };
-    likeness.last = std::find_if_not(path.begin(), path.end(), lingers)->query;
+    likeness.last = std::max(std::find_if_not(path.begin(), path.end(), lingers)->query, earliest_end_);
     float met = 0.0f, waited = 0.0f, skipped = 0.0f;
     for (const Cell& cell : path)
         (cell.move == Cell::meets ? met : cell.move == Cell::waits ? waited : skipped) += weight_at(cell);

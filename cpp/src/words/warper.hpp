@@ -72,7 +72,7 @@ private:
 
     Span<const Step> query_;
     const Pattern* pattern_ = nullptr;
-    std::size_t width_ = 0, end_ = 0;
+    std::size_t width_ = 0, earliest_end_ = 0, end_ = 0;
     std::vector<float> totals_, distances_;
     std::vector<Cell> path_;
 };
