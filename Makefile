@@ -59,6 +59,9 @@ clean:
 	@$(BYTECODE)
 	touch $@
 
+# fasttrackpy declares itself for Python 3.13 at most, but runs on later ones.
+.venv/group-bench: INSTALL += --ignore-requires-python
+
 .venv/simd-%: .venv/pip
 	rm -f .venv/simd-*
 	touch $@
