@@ -17,11 +17,15 @@ add_library(voxspan ${library_kind}
     src/phonetics/decoding.cpp
     src/phonetics/frames.cpp
     src/phonetics/hypotheses.cpp
+    src/phonetics/networks.cpp
     src/phonetics/paper.cpp
+    src/phonetics/pitch_path.cpp
     src/phonetics/pooled.cpp
+    src/phonetics/prior.cpp
     src/phonetics/stream.cpp
     src/phonetics/time_grid.cpp
     src/phonetics/viterbi.cpp
+    src/phonetics/voice.cpp
     src/platform/files.cpp
     src/platform/instruction_set.cpp
     src/platform/lapack.cpp
@@ -83,12 +87,14 @@ voxspan_configure(voxspan)
 target_compile_features(voxspan INTERFACE cxx_std_17)
 target_include_directories(voxspan PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE . src)
 
-# The network's weights are compiled in, as little-endian words.
-set(weights ${CMAKE_CURRENT_SOURCE_DIR}/src/words/fitted/embedding.bin)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${weights})
-file(READ ${weights} digits HEX)
-string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1,\n" literals ${digits})
-file(GENERATE OUTPUT generated/embedding_weights.inc CONTENT "${literals}")
+# The networks' weights are compiled in, as little-endian words.
+foreach(weights words/fitted/embedding phonetics/fitted/formants phonetics/fitted/pitch)
+    cmake_path(GET weights STEM name)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${weights}.bin)
+    file(READ src/${weights}.bin digits HEX)
+    string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1,\n" literals ${digits})
+    file(GENERATE OUTPUT generated/${name}_weights.inc CONTENT "${literals}")
+endforeach()
 target_include_directories(voxspan PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # The kernels count on inlining and unrolling, and a parent's debug build should still keep up with a microphone.

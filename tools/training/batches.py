@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import avg_pool1d, embedding
+from torch.nn.functional import avg_pool1d, embedding, max_pool1d, pad
 
 from bank import LONGEST, VERSIONS
-from student import inputs
 from teacher import FRAMES
+from voxspan.reference import embedding as shape
 from voxspan.reference.embedding import BANDS, DIMENSIONS, STEP_FRAMES, TRIANGLES
 
 STEPS = 64
@@ -72,7 +72,7 @@ class Batches:
         weights[-sixth:] *= torch.arange(STEPS) < end
         level = avg_pool1d(powers[sixth : 2 * sixth].sum(2)[:, None], 9, 1, 4).mT
         powers[sixth : 2 * sixth] *= (level + 1e-3) ** _uniform(-0.35, 0.5, sixth, 1, 1)
-        return Batch(inputs(powers), targets, weights * (0.15 + (3 * targets[..., LOUDNESS]).clamp(max=1)))
+        return Batch(_inputs(powers), targets, weights * (0.15 + (3 * targets[..., LOUDNESS]).clamp(max=1)))
 
     def _voices(self, count: int) -> tuple[Tensor, Tensor]:
         """At a level of about 1, each at its own pace and through its own microphone."""
@@ -106,6 +106,17 @@ class Batches:
         noise = noise * (_colour(count, 0.8) * torch.exp(-tilt * _BAND / (BANDS - 1)))
         decibels = _sometimes(0.68, _uniform(-4, 20, count), _uniform(20, 65, count))
         return noise * (10 ** (-decibels / 10) / (noise.sum(2).mean(1) + 1e-9))[:, None, None]
+
+
+def _inputs(powers: Tensor) -> Tensor:
+    """What the network is shown of band powers (pieces, frames, bands)."""
+    steps = powers.unflatten(1, (-1, shape.STEP_FRAMES))
+    levels = steps[..., shape.RUMBLE_BANDS :].sum(3).amax(2) + 1e-30
+    level = max_pool1d(pad(levels, (shape.LEVEL_STEPS - 1, 0)), shape.LEVEL_STEPS, 1)
+    change = level.log().diff(prepend=level[:, :1].log()).clamp(-8, 8)
+    logs = (steps / level[..., None, None]).add_(1e-7).log_().div_(4).add_(2).bfloat16()
+    patches = logs.unfold(3, shape.PATCH_BANDS, shape.PATCH_STRIDE).transpose(2, 3).flatten(3)
+    return torch.cat([patches, (change / 2).bfloat16()[..., None, None].expand(-1, -1, shape.PATCHES, 1)], 3)
 
 
 def _passbands(count: int) -> Tensor:

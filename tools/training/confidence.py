@@ -3,7 +3,6 @@
 python tools/training/confidence.py DATA WORK
 """
 
-import argparse
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -208,11 +207,8 @@ def report(trials: list[Trials], model: monotone.Model) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    options = parser.parse_args()
-    found = list(all_trials(options.data, material.unpack_packages(options.work / "packages"), ROUNDS))
+    data, work = material.folders(__doc__)
+    found = list(all_trials(data, material.unpack_packages(work / "packages"), ROUNDS))
     fitted, spectral = fit(found, list(_core.clues()), UNITS), fit(found, SPECTRAL, 0)
     report(found, fitted)
-    material.write_fitted("confidence", fitted.numbers() + spectral.numbers()[-2:])
+    material.write_fitted("words", "confidence", fitted.numbers() + spectral.numbers()[-2:])

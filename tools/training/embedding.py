@@ -5,7 +5,6 @@ python tools/training/embedding.py DATA WORK
 WORK is a folder for 11 GB of prepared sound, which a second run finds there.
 """
 
-import argparse
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -20,6 +19,7 @@ import material
 import teacher
 from batches import LOUDNESS, PITCH, STEPS, VOICING, Batch, Batches
 from student import Student
+from voxspan.reference import embedding as shape
 from voxspan.reference.embedding import DIMENSIONS, LOOKAHEAD, PITCH_GAIN
 
 SEED, BATCH, UPDATES = 0, 48, 64_000
@@ -49,7 +49,8 @@ def loss_of(student: Student, batch: Batch) -> tuple[Tensor, Tensor]:
     A step must be nearer to its own target than to those of other steps. That score is not normalised, so the
     output's length comes to say how sure it is.
     """
-    y = student(batch.inputs)[:, LOOKAHEAD:].flatten(0, 1)
+    with torch.autocast("cpu", torch.bfloat16):  # as the weights are stored
+        y = student(batch.inputs).float()[:, LOOKAHEAD:].flatten(0, 1)
     targets, weights = (field[:, : STEPS - LOOKAHEAD].flatten(0, 1) for field in batch[1:])
     direction, wanted = y[:, :DIMENSIONS], normalize(targets[:, :DIMENSIONS])
     own = SHARPNESS * (direction * wanted).sum(1)
@@ -66,7 +67,7 @@ def loss_of(student: Student, batch: Batch) -> tuple[Tensor, Tensor]:
 
 def train(batches: Batches, updates: int, snapshot: Path) -> Student:
     """Muon for the inner matrices, and AdamW for the rest. The weights so far are kept in `snapshot`."""
-    student = Student()
+    student = Student(shape.PATCHES, shape.INPUTS, shape.FEATURES, shape.WIDTH, DIMENSIONS + 3, shape.BLOCKS)
     inner = [layer.weight for layer in student.layers[1:-1]]
     rest = [weights for weights in student.parameters() if all(weights is not matrix for matrix in inner)]
     optimisers = [
@@ -94,14 +95,10 @@ def train(batches: Batches, updates: int, snapshot: Path) -> Student:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--updates", type=int, default=UPDATES)
-    options = parser.parse_args()
+    data, work = material.folders(__doc__)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    tensors = prepared(options.data, options.work)
+    tensors = prepared(data, work)
     torch.manual_seed(SEED)
-    trained = train(Batches(tensors), options.updates, options.work / "embedding.bin")
-    (material.FITTED / "embedding.bin").write_bytes(trained.to_bytes())
+    trained = train(Batches(tensors), UPDATES, work / "embedding.bin")
+    material.fitted("words", "embedding.bin").write_bytes(trained.to_bytes())

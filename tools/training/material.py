@@ -1,5 +1,6 @@
 """The speech and the other sounds that the embedding is trained on, at 16 kHz."""
 
+import argparse
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,7 +14,6 @@ import voxspan as vs
 
 Sound = NDArray[np.float32]
 
-FITTED = Path(__file__).resolve().parents[2] / "cpp" / "src" / "words" / "fitted"
 RATE = 16000
 PIECE = 4 * RATE
 PACKAGES = (
@@ -36,7 +36,21 @@ def unpack_packages(folder: Path) -> Path:
     return folder / "usr" / "share"
 
 
-def write_fitted(name: str, numbers: object) -> None:
+def folders(description: str | None) -> tuple[Path, Path]:
+    """The command line's folder of data, and the one for what is prepared from it."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    options = parser.parse_args()
+    return options.data, options.work
+
+
+def fitted(subject: str, name: str) -> Path:
+    """A file of fitted numbers among the core's sources."""
+    return Path(__file__).resolve().parents[2] / "cpp" / "src" / subject / "fitted" / name
+
+
+def write_fitted(subject: str, name: str, numbers: object) -> None:
     """Write nested sequences of numbers into the core's sources, as the initialiser of a struct."""
 
     def text(value: object) -> str:
@@ -48,7 +62,7 @@ def write_fitted(name: str, numbers: object) -> None:
             + "}"
         )
 
-    (FITTED / f"{name}.inc").write_text(f"// Made by tools/training/{name}.py.\n{text(numbers)}\n")
+    fitted(subject, f"{name}.inc").write_text(f"// Made by tools/training/{name}.py.\n{text(numbers)}\n")
 
 
 def read(path: Path) -> Sound:

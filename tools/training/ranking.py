@@ -3,7 +3,6 @@
 python tools/training/ranking.py DATA WORK
 """
 
-import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -60,15 +59,12 @@ def settling_lead(leads: np.ndarray, right: np.ndarray) -> float:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    options = parser.parse_args()
+    data, work = material.folders(__doc__)
     kinds, found = map(
-        np.array, zip(*all_trials(options.data, material.unpack_packages(options.work / "packages")), strict=True)
+        np.array, zip(*all_trials(data, material.unpack_packages(work / "packages")), strict=True)
     )
     leads, (second, third) = found[..., 0], np.split(found[..., 1:], 2, axis=2)
     right = (third @ fit(third)).argmax(axis=1) == 0
     for kind in sorted(set(kinds)):
         print(f"{kind}: {100 * right[kinds == kind].mean():.1f} % right")
-    material.write_fitted("ranking", [settling_lead(leads, right), fit(second), fit(third)])
+    material.write_fitted("words", "ranking", [settling_lead(leads, right), fit(second), fit(third)])

@@ -1,5 +1,6 @@
 #include "kernels/network/network.hpp"
 
+#include "kernels/simd/elementary.hpp"
 #include "kernels/simd/tiles.hpp"
 
 namespace voxspan::kernels::network::VOXSPAN_ISA {
@@ -76,6 +77,25 @@ void run(const Network::Model& model, const float* x, size_t steps, float* past,
     affine(weights, width, model.outputs, hidden, steps, into(y));
 }
 
+void compress(float* x, size_t size, float scale) {
+    for (size_t i = 0; i < size; i += lanes) store(x + i, log(scale * load<Floats>(x + i) + 1e-7f) / 4 + 2);
+}
+
+void softmax(float* x, size_t size) {
+    constexpr float furthest = 40.0f;  // below the greatest, which keeps the results normal numbers
+    float greatest = x[0], padded[2 * Network::panel];
+    for (size_t i = 0; i < size; ++i) greatest = max(greatest, padded[i] = x[i]);
+    fill(padded + size, round_up(size, lanes) - size, greatest - furthest);
+    Floats sum{};
+    for (size_t i = 0; i < size; i += lanes) {
+        const Floats power = exp(max(load<Floats>(padded + i) - greatest, broadcast<Floats>(-furthest)));
+        store(padded + i, power);
+        sum += power;
+    }
+    const float scale = 1 / sum_lanes(sum);
+    for (size_t i = 0; i < size; ++i) x[i] = scale * padded[i];
+}
+
 }  // namespace
 }  // namespace voxspan::kernels::network::VOXSPAN_ISA
 
@@ -84,7 +104,7 @@ namespace voxspan::kernels {
 template <>
 network::Network compiled<network::Network, this_instruction_set>() {
     using namespace network::VOXSPAN_ISA;
-    return {run};
+    return {run, compress, softmax};
 }
 
 }  // namespace voxspan::kernels

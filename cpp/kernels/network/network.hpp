@@ -51,6 +51,12 @@ struct Network {
     /// @param past  (2 d, width) for each block: the h that it was last given. It is brought up to date.
     /// @param y     (steps, outputs); no bit of it depends on how many steps are taken at once
     void (*run)(const Model& model, const float* x, std::size_t steps, float* past, float* workspace, float* y);
+
+    /// x <- log(scale x + 1e-7) / 4 + 2, which is how powers are shown to a network. `size` is a multiple of a panel.
+    void (*compress)(float* x, std::size_t size, float scale);
+
+    /// x <- exp(x) / the sum of those, for up to two panels.
+    void (*softmax)(float* x, std::size_t size);
 };
 
 }  // namespace voxspan::kernels::network

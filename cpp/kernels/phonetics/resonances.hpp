@@ -5,6 +5,13 @@
 
 namespace voxspan::kernels::phonetics {
 
+/// In samples: a frame whose period is sought, the stretches of it that are compared, and the lags between them.
+struct Periodicity {
+    static constexpr std::size_t length = 256, bins = length / 2;
+    static constexpr std::size_t span = 88, shortest = 3, longest = 106, lags = longest + 1 - shortest;
+    static constexpr float gain = 2.0f;  ///< of the correlations, which puts them on the scale of the log spectrum
+};
+
 /// What the formant tracker does to every frame.
 struct Resonances {
     static constexpr std::size_t transform_length = 512;
@@ -24,10 +31,9 @@ struct Resonances {
     /// @param roots   exp(-2 pi i k / transform_length) for k < transform_length, as (real, imaginary)
     void (*power_spectra)(const Frames<double>& frames, const double* window, const double* roots, double* spectra);
 
-    /// For each frame, the highest peak of its normalised autocorrelation at lags in [shortest, longest], and the first
-    /// lag that comes close to it. Frames must be longer than `longest` + 1 by the length that is compared.
-    void (*periodicity)(const Frames<double>& frames, std::size_t shortest, std::size_t longest, double* strengths,
-                        double* periods);
+    /// Starts a row for each frame with its log spectrum, as shares of its power, and then its correlations.
+    /// @param window, roots  of Periodicity::length, as above
+    void (*periodicity)(const Frames<float>& frames, const float* window, const float* roots, float* rows, std::size_t stride);
 
     /// Fits the model plus known observation noise to each spectrum, and finds its poles.
     /// @param spectra, noises  (count, bins), positive

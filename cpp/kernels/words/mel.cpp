@@ -2,7 +2,6 @@
 
 #include "kernels/signal/fourier.hpp"
 #include "kernels/signal/lane_frames.hpp"
-#include "kernels/simd/elementary.hpp"
 
 namespace voxspan::kernels::words::VOXSPAN_ISA {
 namespace {
@@ -33,10 +32,6 @@ void powers(const float* samples, const size_t* starts, size_t count, const Mel:
     }
 }
 
-void compress(float* x, size_t size, float scale) {
-    for (size_t i = 0; i < size; i += lanes) store(x + i, log(scale * load<Floats>(x + i) + 1e-7f) / 4 + 2);
-}
-
 }  // namespace
 }  // namespace voxspan::kernels::words::VOXSPAN_ISA
 
@@ -45,7 +40,7 @@ namespace voxspan::kernels {
 template <>
 words::Mel compiled<words::Mel, this_instruction_set>() {
     using namespace words::VOXSPAN_ISA;
-    return {powers, compress};
+    return {powers};
 }
 
 }  // namespace voxspan::kernels

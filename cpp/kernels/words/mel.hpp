@@ -22,9 +22,6 @@ struct Mel {
     /// @param powers  (count, bands)
     void (*powers)(const float* samples, const std::size_t* starts, std::size_t count, const Tables& tables,
                    float* powers);
-
-    /// x <- log(scale x + 1e-7) / 4 + 2, for a whole number of frames.
-    void (*compress)(float* x, std::size_t size, float scale);
 };
 
 }  // namespace voxspan::kernels::words

@@ -22,10 +22,6 @@ constexpr std::size_t band_count = (bins - 1) / band_width;
 /// A frame's power when it is digital silence.
 constexpr double dead = 1e-17;
 
-/// Noise alone reaches about 0.4.
-constexpr double voiced_periodicity = 0.55;
-/// A run of voiced frames must exceed that by this much in all.
-constexpr double least_support = 0.5;
 /// Frames of steady noise stay within this factor of the quietest.
 constexpr double quiet_spread = 2.5;
 /// A pause is unvoiced, and less than this many times as strong as the noise, or less than this share of a neighbouring
@@ -57,33 +53,6 @@ Matrix band_powers(const Matrix& spectra) {
             bands(t, b) = mean_of(spectra.row(t).slice(b * band_width, band_width));
     }
     return bands;
-}
-
-/// Which frames are periodic because of a voice. Mains hum is periodic too, but it keeps exact time, as no voice does,
-/// and it is the floor that louder sounds stand on.
-std::vector<bool> voiced_frames(const Measurements& frames, const std::vector<double>& powers) {
-    constexpr double hum_under_speech = 0.05;
-    const double loudest = *std::max_element(powers.begin(), powers.end());
-    const auto at_floor = [&](std::size_t t) {
-        const auto [first, stop] = around(t, t + 1, noise_reach / 2, frames.count());
-        return powers[t] < quiet_spread * *std::min_element(powers.begin() + first, powers.begin() + stop);
-    };
-    const auto periodic = [&](std::size_t t) {
-        const bool exact = frames.mains[t] > frames.periodicity[t] / 2;
-        const bool hum = exact && powers[t] < hum_under_speech * loudest && at_floor(t);
-        return frames.periodicity[t] > voiced_periodicity && powers[t] >= dead && !hum;
-    };
-    // Coloured noise looks periodic now and then, but not strongly, and not for long.
-    std::vector<bool> voiced(frames.count());
-    for (std::size_t first = 0, stop = 0; first < frames.count(); first = stop + 1) {
-        double support = 0.0;
-        for (stop = first; stop < frames.count() && periodic(stop); ++stop) {
-            support += frames.periodicity[stop] - voiced_periodicity;
-        }
-        const double needed = std::min(least_support, 0.1 * double(frames.count()));
-        std::fill(voiced.begin() + first, voiced.begin() + stop, support > needed);
-    }
-    return voiced;
 }
 
 /// The frames in `range` that are unvoiced and close to the quietest such frame. A frame that overlaps digital
@@ -175,7 +144,8 @@ Background::Background(const Measurements& frames, std::size_t edge)
     std::vector<double> powers(count);
     for (std::size_t t = 0; t < count; ++t) powers[t] = speech_band_power(frames.spectra.row(t));
 
-    const std::vector<bool> voiced = voiced_frames(frames, powers);
+    std::vector<bool> voiced(count);
+    for (std::size_t t = 0; t < count; ++t) voiced[t] = powers[t] >= dead && !std::isnan(frames.voice[t].pitch);
     const Matrix bands = band_powers(frames.spectra);
     for (std::size_t k = 0; k < noises_.rows(); ++k) {
         const Range range = around(k * stretch, (k + 1) * stretch, noise_reach, count);

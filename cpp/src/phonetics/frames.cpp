@@ -6,7 +6,6 @@
 #include "platform/dispatch.hpp"
 #include "signal/sums.hpp"
 #include "signal/windows.hpp"
-#include "voxspan/resample.hpp"
 
 namespace voxspan::phonetics {
 namespace {
@@ -33,57 +32,8 @@ Matrix spectra_of(Signal y, std::size_t count) {
     return spectra;
 }
 
-double correlation(Signal a, Signal b) {
-    if (a.size() != b.size()) return 0.0;
-    return dot(a, b) / (std::sqrt(dot(a, a)) * std::sqrt(dot(b, b)) + 1e-300);
-}
-
-/// Less its mean over the 4 ms around each sample. An offset or a rumble correlates with itself at any short lag.
-std::vector<double> without_rumble(const std::vector<double>& x) {
-    constexpr std::size_t reach = 8;
-    std::vector<double> y(x.size());
-    for (std::size_t i = reach; i + reach < x.size(); ++i) {
-        for (std::size_t j = i - reach; j <= i + reach; ++j) y[i] += (x[i] - x[j]) * (1.0 / (2 * reach + 1));
-    }
-    return y;
-}
-
-/// Voicing is judged below 1.2 kHz, where the harmonics are strongest, at pitches from 60 to 570 Hz.
-void measure_voicing(Signal y, Measurements& frames) {
-    constexpr std::size_t decimation = 4, low_rate = rate / decimation;
-    constexpr std::size_t shortest = 7, longest = 67;
-    constexpr std::size_t length = 180;  // 45 ms, of which 28 are compared at each lag
-    static const Resampler low_pass(rate, low_rate, {0.4, 0.8, 50.0});
-
-    std::vector<double> low((length - frame_length / decimation) / 2);  // so that both kinds of frame share a centre
-    Resampler resampler = low_pass;
-    resampler.push(y, low);
-    resampler.flush(low);
-    low = without_rumble(low);
-
-    frames.periodicity.resize(frames.count());
-    frames.pitch.resize(frames.count());
-    dispatch<Resonances>().periodicity({low.data(), low.size(), frames.count(), length, hop / decimation}, shortest,
-                                       longest, frames.periodicity.data(), frames.pitch.data());
-    for (double& period : frames.pitch) period = low_rate / period;
-
-    constexpr std::size_t tenth = low_rate / 10, tenth_in_hops = rate / 10 / hop;
-    frames.mains.resize(frames.count());
-    for (std::size_t t = 0; t + tenth_in_hops < frames.count(); ++t) {
-        const Signal rest = Signal(low).slice(t * hop / decimation);
-        const double likeness = correlation(rest.slice(0, length), rest.slice(tenth, length));
-        frames.mains[t] = std::max(frames.mains[t], likeness);
-        frames.mains[t + tenth_in_hops] = likeness;
-    }
-}
-
 }  // namespace
 
-Measurements measure_frames(Signal x) {
-    const std::vector<double> y = emphasised(x);
-    Measurements frames{spectra_of(y, (x.size() - frame_length) / hop + 1), {}, {}, {}};
-    measure_voicing(y, frames);
-    return frames;
-}
+Matrix frame_spectra(Signal x) { return spectra_of(emphasised(x), (x.size() - frame_length) / hop + 1); }
 
 }  // namespace voxspan::phonetics

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/phonetics/resonances.hpp"
+#include "phonetics/voice.hpp"
 #include "voxspan/matrix.hpp"
 
 namespace voxspan::phonetics {
@@ -22,9 +23,7 @@ constexpr double pre_emphasis = 0.94;
 
 struct Measurements {
     Matrix spectra;                   ///< (frames, bins) of the pre-emphasised signal, all positive
-    std::vector<double> periodicity;  ///< from 0 to about 1
-    std::vector<double> pitch;        ///< in Hz; it means something only where the periodicity is high
-    std::vector<double> mains;        ///< the correlation with the signal 0.1 s away: whole cycles of 50 and of 60 Hz
+    std::vector<Voice> voice;
 
     std::size_t count() const { return spectra.rows(); }
 
@@ -34,7 +33,15 @@ struct Measurements {
     }
 };
 
-/// Measures every whole frame of `x`. The results do not depend on its level or offset.
-Measurements measure_frames(Signal x);
+/// Of every whole frame of `x`. They do not depend on its level or offset.
+Matrix frame_spectra(Signal x);
+
+inline Measurements measure_frames(Signal x) { return {frame_spectra(x), measure_voice(x)}; }
+
+/// The values of the frames within `reach` of frame t.
+inline Span<const float> nearby(Span<const float> values, std::size_t t, std::size_t reach) {
+    const std::size_t first = t - std::min(t, reach);
+    return values.slice(first, t + reach + 1 - first);
+}
 
 }  // namespace voxspan::phonetics

@@ -7,11 +7,10 @@
 #include <vector>
 
 #include "phonetics/candidates.hpp"
+#include "phonetics/prior.hpp"
 
 namespace voxspan::phonetics {
 
-/// F1 to F3 are chosen. F4 follows from them, so asking for it changes no other formant.
-constexpr std::size_t chosen_formants = 3;
 constexpr std::size_t all_formants = 4;
 
 struct Hypothesis {

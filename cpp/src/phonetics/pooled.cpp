@@ -19,7 +19,7 @@ double usual_pitch(const Measurements& frames, const Background& background, std
     double pitches[2 * reach / step + 1];
     std::size_t count = 0;
     for (std::size_t u = t - std::min(t, reach); u < std::min(t + reach + 1, frames.count()); u += step) {
-        if (background.sound(u) == Sound::voiced) pitches[count++] = frames.pitch[u];
+        if (background.sound(u) == Sound::voiced) pitches[count++] = frames.voice[u].pitch;
     }
     if (count == 0) return 180.0;
     std::nth_element(pitches, pitches + count / 2, pitches + count);

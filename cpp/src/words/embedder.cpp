@@ -108,7 +108,7 @@ void Embedder::add_step(float* powers, double unit) {
     const double change = count_++ ? std::log(reference) - std::log(reference_) : 0.0;
     reference_ = reference;
 
-    dispatch<Mel>().compress(powers, step_powers, float(unit * unit / reference));
+    dispatch<Network>().compress(powers, step_powers, float(unit * unit / reference));
     inputs_.resize(inputs_.size() + step_inputs);
     auto input = inputs_.end() - step_inputs;
     for (std::size_t p = 0; p < patches; ++p) {

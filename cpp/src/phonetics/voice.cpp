@@ -1,0 +1,127 @@
+#include "phonetics/voice.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "phonetics/frames.hpp"
+#include "phonetics/pitch_path.hpp"
+#include "platform/dispatch.hpp"
+#include "signal/sums.hpp"
+#include "signal/windows.hpp"
+#include "voxspan/resample.hpp"
+
+namespace voxspan::phonetics {
+namespace {
+
+/// Pitch is judged below 1.8 kHz, where the harmonics are strongest.
+constexpr std::size_t decimation = rate / pitch_rate, low_hop = hop / decimation;
+constexpr float no_power = 1e-30f;
+
+std::vector<float> hann(std::size_t length) {
+    std::vector<float> window(length);
+    for (std::size_t i = 0; i < length; ++i) window[i] = square(float(std::sin(pi * (double(i) + 0.5) / double(length))));
+    return window;
+}
+
+/// A signal as it is analysed, with a range of 1.
+struct Voicing {
+    double scale;              // what it was divided by
+    std::vector<float> low;    // pre-emphasised; frame t's stretch starts at t hops
+    std::vector<float> whole;  // each frame's power in the whole band
+    std::vector<float> own;    // the power of `low` in each frame's own 10 ms
+};
+
+/// Under a window of 50 ms, which is long enough that a man's pulses leave no ripple, and without the offset.
+std::vector<float> windowed_powers(Span<const float> y, std::size_t count) {
+    constexpr std::size_t length = 800, lead = (length - frame_length) / 2;
+    static const std::vector<float> window = hann(length);
+    std::vector<float> powers(count);
+    for (std::size_t t = 0; t < count; ++t) {
+        const std::size_t missing = lead - std::min(lead, t * hop);
+        const Span<const float> x = y.slice(t * hop + missing - lead, length - missing);
+        const float* w = &window[missing];
+        const float weight = x.size() == length ? length / 2.0f : sum_of(x.size(), [w](std::size_t i) { return w[i]; });
+        const float mean = x[0] + sum_of(x.size(), [&](std::size_t i) { return w[i] * (x[i] - x[0]); }) / weight;
+        powers[t] = sum_of(x.size(), [&](std::size_t i) { return w[i] * square(x[i] - mean); }) / weight;
+    }
+    return powers;
+}
+
+Voicing prepare(Signal x) {
+    constexpr double emphasis = 0.85;
+    static const Resampler low_pass(rate, pitch_rate, {0.8, 1.1, 50.0});
+    const std::size_t count = (x.size() - frame_length) / hop + 1;
+    const double mean = sum_of(x.size(), [&](std::size_t i) { return x[i] - x[0]; }) / double(x.size()) + x[0];
+    const double scale = sum_of(x.size(), [&](std::size_t i) { return std::abs(x[i] - mean); }) / double(x.size()) + 1e-300;
+    std::vector<double> y(x.size()), low;
+    std::transform(x.begin(), x.end(), y.begin(), [&, factor = 1 / scale](double sample) { return (sample - mean) * factor; });
+    Resampler resampler = low_pass;
+    resampler.push(y, low);
+    resampler.flush(low);
+
+    constexpr std::size_t lead = (Periodicity::length - frame_length / decimation) / 2;
+    Voicing signal{scale, std::vector<float>(low.size() + 2 * lead), windowed_powers(std::vector<float>(y.begin(), y.end()), count), std::vector<float>(count)};
+    for (std::size_t i = 1; i < low.size(); ++i) signal.low[lead + i] = float(low[i] - emphasis * low[i - 1]);
+    for (std::size_t t = 0; t < count; ++t) {
+        const float* middle = &signal.low[t * low_hop + (Periodicity::length - low_hop) / 2];
+        signal.own[t] = sum_of(low_hop, [middle](std::size_t i) { return square(middle[i]); }) / low_hop + no_power;
+    }
+    return signal;
+}
+
+/// After the spectrum and the correlations come the frame's power against its neighbours', and against the whole band.
+MatrixOf<float> inputs_of(const Voicing& signal) {
+    static const std::vector<float> window = hann(Periodicity::length), roots = unit_roots<float>(Periodicity::length);
+    const std::size_t count = signal.own.size();
+    MatrixOf<float> inputs(count, pitch_input_count);
+    dispatch<Resonances>().periodicity({signal.low.data(), signal.low.size(), count, Periodicity::length, low_hop}, window.data(), roots.data(), inputs.data(), inputs.columns());
+    for (std::size_t t = 0; t < count; ++t) {
+        const auto loudest = [&](std::size_t reach) {
+            const Span<const float> near = nearby(signal.own, t, reach);
+            return *std::max_element(near.begin(), near.end());
+        };
+        const auto relative = [&](float power) { return std::clamp(std::log(signal.own[t]) - std::log(power), -9.0f, 9.0f) / 2; };
+        const float levels[] = {relative(loudest(2)), relative(loudest(12)) + 1, relative(loudest(40)) + 1, relative(signal.whole[t] + no_power) + 1};
+        std::copy_backward(std::begin(levels), std::end(levels), inputs.row(t).end());
+    }
+    return inputs;
+}
+
+/// Mains hum is periodic too, but it keeps exact time, as no voice does, and it is the floor that louder sounds stand on.
+bool is_hum(const Voicing& signal, std::size_t t, float loudest) {
+    constexpr float under_speech = 0.05f, floor_spread = 2.5f, least_likeness = 0.5f;
+    constexpr std::size_t length = 180, tenth = pitch_rate / 10;  // 0.1 s is whole cycles of 50 and of 60 Hz
+    if (signal.whole[t] > under_speech * loudest) return false;
+    const Span<const float> near = nearby(signal.whole, t, 50);
+    if (signal.whole[t] > floor_spread * *std::min_element(near.begin(), near.end())) return false;
+    const std::size_t start = t * low_hop + (Periodicity::length - length) / 2;
+    const auto repeats = [&](std::size_t first) {
+        if (first + tenth + length > signal.low.size()) return false;
+        const float *a = &signal.low[first], *b = a + tenth;
+        const auto product = [&](const float* u, const float* v) { return double(sum_of(length, [=](std::size_t i) { return u[i] * v[i]; })); };
+        return product(a, b) > least_likeness * std::sqrt(product(a, a) * product(b, b));
+    };
+    return repeats(start) || (start >= tenth && repeats(start - tenth));
+}
+
+}  // namespace
+
+MatrixOf<float> pitch_inputs(Signal x) { return inputs_of(prepare(x)); }
+
+std::vector<Voice> measure_voice(Signal x) {
+    constexpr double hearing_threshold = 2e-5, silence = -300.0;  // as Praat has them
+    constexpr float rounding = 1e-13f;
+    const Voicing signal = prepare(x);
+    const std::vector<double> pitches = pitch_path(inputs_of(signal));
+    const float loudest = *std::max_element(signal.whole.begin(), signal.whole.end());
+    const double level = 20 * std::log10(signal.scale / hearing_threshold);
+    std::vector<Voice> voice(pitches.size());
+    for (std::size_t t = 0; t < voice.size(); ++t) {
+        const bool sounds = signal.whole[t] > rounding;
+        voice[t].pitch = sounds && !std::isnan(pitches[t]) && !is_hum(signal, t, loudest) ? pitches[t] : NAN;
+        voice[t].intensity = sounds ? level + 10 * std::log10(signal.whole[t]) : silence;
+    }
+    return voice;
+}
+
+}  // namespace voxspan::phonetics

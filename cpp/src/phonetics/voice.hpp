@@ -1,0 +1,21 @@
+// The pitch and the intensity of each frame, for `pitch` and for the formant tracker alike.
+#pragma once
+
+#include <vector>
+
+#include "voxspan/matrix.hpp"
+
+namespace voxspan::phonetics {
+
+struct Voice {
+    double pitch;      ///< in Hz; NaN where the frame is not voiced
+    double intensity;  ///< in dB
+};
+
+/// For every whole frame of a signal at the analysis rate. The pitch does not depend on its level or offset.
+std::vector<Voice> measure_voice(Signal x);
+
+/// What the pitch network is shown of each frame, for training it.
+MatrixOf<float> pitch_inputs(Signal x);
+
+}  // namespace voxspan::phonetics

@@ -1,0 +1,65 @@
+"""Train the pitch network, and write its weights into the core's sources.
+
+python tools/training/pitch.py DATA WORK
+"""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+import distributions
+import labelled
+import material
+import talkers
+from material import RATE
+from student import Student
+from voxspan import _core
+
+SEED, PIECES, SECONDS, UPDATES = 0, 14_000, 4, 16_000
+SCALE, BLOCKS = (127, 37.0, 1080.0), ((1, 1), (2, 2), (4, 4))
+
+
+def tone(random: np.random.Generator, usual: float) -> talkers.Tracks:
+    """A few harmonics or many, with no vocal tract, as a hum, a whistle or a test signal has."""
+    knots = np.log(usual) + random.choice([0, 0.03, 0.3]) * random.standard_normal(SECONDS + 2)
+    pitch = np.exp(np.interp(np.arange((SECONDS + 1) * RATE) / RATE, range(len(knots)), knots)).clip(38, 1050)
+    phase, slope = 2 * np.pi * np.cumsum(pitch) / RATE, random.uniform(0, 2)
+    harmonics = range(1, 1 + min(random.choice([1, 1, 3, 8, 20]), int(3000 / pitch.max())))
+    x = sum(np.sin((k * phase % (2 * np.pi)).astype(np.float32) + random.choice([0, k * k])) / k**slope for k in harmonics)
+    return talkers.Tracks(x.astype(np.float32), pitch[:: labelled.HOP], np.full((len(pitch) // labelled.HOP, 3), np.nan))
+
+
+def bank(data: Path, work: Path) -> tuple[Tensor, Tensor]:
+    """The inputs of each frame of each piece, and the place of its pitch: -1 if it has none."""
+    random, real = np.random.default_rng(SEED), labelled.real_speech(data, work)
+    pitches = np.exp(random.uniform(np.log(40), np.log(1000), 1200))
+    made_up = [talkers.say(random, SECONDS + 1, usual) for usual in (*pitches[:900], *500 * [None])]
+    made_up += [tone(random, usual) for usual in pitches[900:]]
+    spoil, inputs, labels = labelled.Spoiler(data, real, random), None, []
+    for k in range(PIECES):
+        source, speed = (real, np.exp(random.uniform(-0.45, 0.35))) if k % 3 else (made_up, random.uniform(0.95, 1.05))
+        piece = labelled.excerpt(source[random.integers(len(source))], SECONDS * RATE, speed, random)
+        sounds = random.random() > 0.03
+        rows = _core.pitch_inputs(spoil(sounds * piece.x, 0.12, -6).astype(float))
+        inputs = np.empty((PIECES, *rows.shape), np.float16) if inputs is None else inputs
+        inputs[k], hertz = rows, sounds * labelled.pitch_at(piece.pitch, np.arange(len(rows)) + 1.5)
+        labels.append(np.where(hertz == 0, -1, distributions.places(hertz, *SCALE)))
+    return torch.from_numpy(inputs), torch.from_numpy(np.array(labels, np.float32))
+
+
+def loss_of(scores: Tensor, place: Tensor) -> Tensor:
+    """The cross-entropy."""
+    wanted = torch.cat([distributions.bell(place, SCALE[0]) * (place >= 0)[..., None], (place < 0)[..., None]], -1)
+    return -(wanted * scores.log_softmax(-1)).sum() / wanted.sum()
+
+
+if __name__ == "__main__":
+    x, y = bank(*material.folders(__doc__))
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(SEED)
+    student = Student(1, x.shape[2], 192, 64, 128, BLOCKS)
+    distributions.train(student, x, y, loss_of, UPDATES)
+    material.fitted("phonetics", "pitch.bin").write_bytes(student.to_bytes())
