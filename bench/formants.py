@@ -1,4 +1,4 @@
-"""The formant tracker beside Praat and fasttrackpy."""
+"""The formant and pitch trackers beside Praat and fasttrackpy."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,6 +33,18 @@ def cases(data: Path | None) -> Iterator[Case]:
     yield _beside_praat("clean speech, 16 kHz", np.split(x, 10), RATE)
     yield _beside_praat("white noise at 10 dB", np.split(noisy, 10), RATE)
     yield _beside_praat("clean speech, 44.1 kHz", np.split(vs.resample(x, RATE, 44100), 10), 44100)
+
+    for rate in (RATE, 44100):
+        pieces = np.split(vs.resample(x, RATE, rate), 10)
+        sounds = [parselmouth.Sound(piece, rate) for piece in pieces]
+        yield Case(
+            f"`pitch`, clean speech, {rate / 1000:g} kHz",
+            "Praat's autocorrelation, 75 to 600 Hz",
+            lambda pieces=pieces, rate=rate: [vs.pitch(piece, rate, threads=1) for piece in pieces],
+            lambda sounds=sounds: [sound.to_pitch(0.01) for sound in sounds],
+            "frame",
+            3000,
+        )
 
     sentence = x[: 3 * RATE]
     yield Case(

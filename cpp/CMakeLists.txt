@@ -13,16 +13,18 @@ add_library(voxspan ${library_kind}
     src/denoising/layout.cpp
     src/denoising/noise_tracker.cpp
     src/phonetics/background.cpp
+    src/phonetics/block_stream.cpp
     src/phonetics/candidates.cpp
     src/phonetics/decoding.cpp
+    src/phonetics/formants.cpp
     src/phonetics/frames.cpp
     src/phonetics/hypotheses.cpp
     src/phonetics/networks.cpp
     src/phonetics/paper.cpp
+    src/phonetics/pitch.cpp
     src/phonetics/pitch_path.cpp
     src/phonetics/pooled.cpp
     src/phonetics/prior.cpp
-    src/phonetics/stream.cpp
     src/phonetics/time_grid.cpp
     src/phonetics/viterbi.cpp
     src/phonetics/voice.cpp
@@ -113,7 +115,8 @@ else()
     target_sources(voxspan PRIVATE
         src/c/boundary.cpp
         src/c/denoising.cpp
-        src/c/phonetics.cpp
+        src/c/formants.cpp
+        src/c/pitch.cpp
         src/c/words.cpp
         src/platform/lapack_linked.cpp
     )

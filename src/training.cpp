@@ -1,6 +1,7 @@
+#include <cstring>
+
 #include "glue.hpp"
-#include "phonetics/frames.hpp"
-#include "phonetics/prior.hpp"
+#include "phonetics/pooled.hpp"
 #include "signal/checks.hpp"
 #include "words/confidence.hpp"
 #include "words/trials.hpp"
@@ -13,13 +14,43 @@ Signal with_a_frame(const Array& x) {
     return view(x);
 }
 
-py::array_t<float> copy_of(const MatrixOf<float>& rows) { return py::array_t<float>({rows.rows(), rows.columns()}, rows.data()); }
+py::array_t<float> copy_of(const MatrixOf<float>& rows) {
+    return py::array_t<float>({rows.rows(), rows.columns()}, rows.data());
+}
+
+/// A recording at 16 kHz that can be tracked again and again, with other numbers for the Tuning.
+class FormantTrial {
+public:
+    explicit FormantTrial(const Array& x)
+        : analyser_(phonetics::rate / 2.0, {}), seen_(analyser_.observe(with_a_frame(x), {})) {}
+
+    /// A row for each frame: F1 to F3, and their deviations.
+    Array track(const std::array<float, sizeof(phonetics::Tuning) / sizeof(float)>& numbers) const {
+        phonetics::Tuning tuning;
+        std::memcpy(&tuning, numbers.data(), sizeof tuning);
+        return to_array(without_gil(1, [&](const Execution&) {
+            std::vector<double> values;
+            for (const phonetics::Row& row : analyser_.track(seen_, tuning)) {
+                for (const auto& field : {row.frequencies, row.deviations})
+                    values.insert(values.end(), field.begin(), field.begin() + 3);
+            }
+            return Matrix(values, 6);
+        }));
+    }
+
+private:
+    phonetics::PooledAnalyser analyser_;
+    phonetics::Observations seen_;
+};
 
 }  // namespace
 
 void bind_training(py::module_& module) {
+    py::class_<FormantTrial>(module, "FormantTrial").def(py::init<const Array&>()).def("track", &FormantTrial::track);
     module.def("pitch_inputs", [](const Array& x) { return copy_of(phonetics::pitch_inputs(with_a_frame(x))); });
-    module.def("formant_inputs", [](const Array& x) { return copy_of(phonetics::formant_inputs(phonetics::frame_spectra(with_a_frame(x)))); });
+    module.def("formant_inputs", [](const Array& x) {
+        return copy_of(phonetics::formant_inputs(phonetics::frame_spectra(with_a_frame(x))));
+    });
     module.def("embedded_steps", [](const Array& x, std::size_t sample_rate) {
         return to_array(without_gil(1, [&](const Execution&) { return WordTrials::steps(view(x), sample_rate); }));
     });

@@ -17,7 +17,7 @@ PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 SUBJECTS = {
     "io": ("Audio", "audio.md"),
     "words": ("Words", "words.md"),
-    "phonetics": ("Formants and vowels", "formants.md"),
+    "phonetics": ("Formants, pitch and vowels", "formants.md"),
     "denoising": ("Noise", "denoising.md"),
     "statespace": ("State-space models", "statespace.md"),
     "subspace": ("Subspace trajectories", "trajectories.md"),
@@ -29,7 +29,7 @@ SUBJECTS = {
 # What the manual shows of the documented modules.
 WITHIN_MODULES = {
     "plot": "spectrogram denoising trajectory trajectories",
-    "formant_plots": "tracks vowel_space",
+    "formant_plots": "tracks voice vowel_space",
     "experiments": "digits.load_takes digits.run digits.report initialization.run initialization.report",
 }
 

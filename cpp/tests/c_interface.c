@@ -132,6 +132,25 @@ static void a_spotter_reports_words_and_takes_none_of_a_bad_chunk(void) {
     voxspan_matches_free(events);
 }
 
+static void the_pitch_is_that_of_the_pulses(void) {
+    const voxspan_pitch_options options = {.time_step = 0.02};
+    voxspan_pitch_track *whole, *part;
+    voxspan_pitch_stream* stream;
+    OK(voxspan_pitch(eye, length, rate, &options, &whole, &error));
+    CHECK(whole->time_step == 0.02 && whole->frames > 45 && isnan(whole->frequencies[2]));
+    CHECK(fabs(whole->frequencies[24] - rate / 128.0) < 0.5 && whole->intensity[24] > whole->intensity[2] + 30);
+
+    OK(voxspan_pitch_stream_new(rate, &options, &stream, &error));
+    OK(voxspan_pitch_stream_push(stream, eye, length, &part, &error));
+    CHECK(part->frames == 0 && part->times != NULL);
+    voxspan_pitch_track_free(part);
+    OK(voxspan_pitch_stream_flush(stream, &part, &error));
+    voxspan_pitch_stream_free(stream);
+    CHECK(part->frames == whole->frames && part->frequencies[24] == whole->frequencies[24]);
+    voxspan_pitch_track_free(part);
+    voxspan_pitch_track_free(whole);
+}
+
 static void formants_are_those_of_the_resonators(void) {
     const voxspan_formant_options options = {.count = 2, .time_step = 0.02};
     voxspan_formant_track *whole, *part;
@@ -269,6 +288,7 @@ int main(void) {
     changes_take_effect_and_are_saved();
     a_spotter_reports_words_and_takes_none_of_a_bad_chunk();
     formants_are_those_of_the_resonators();
+    the_pitch_is_that_of_the_pulses();
     a_denoiser_takes_out_the_noise_of_one_channel_and_keeps_the_word_of_the_other();
     mistakes_get_a_status_and_a_message();
     a_long_message_is_cut_between_characters();

@@ -26,6 +26,22 @@ TEST_CASE("the formants of a glide are those of its resonators, and pauses have 
     CHECK(in_the_pause >= 15);
 }
 
+TEST_CASE("the pitch is that of the pulses, whole or from a stream that is restored on the way") {
+    const Samples quiet(4800), x = joined({quiet, glide(open_vowel, front_vowel, 0.6, 16000), quiet});
+    const PitchTrack track = pitch(x, 16000);
+    CHECK(std::isnan(track.frequencies[10]));
+    CHECK(track.intensity[10] == -300);
+    for (size_t t = 35; t < 80; ++t) CHECK(std::abs(track.frequencies[t] - 16000.0 / 133) < 0.5);
+    CHECK(gap(formants(x, 16000).pitch, track.frequencies) == 0);
+
+    PitchStream stream(16000);
+    CHECK(stream.push(Signal(x).slice(0, 7001)).times.empty());
+    stream = PitchStream::from_bytes(stream.to_bytes());
+    stream.push(Signal(x).slice(7001));
+    CHECK(gap(stream.flush().frequencies, track.frequencies) == 0);
+    CHECK_REFUSED("time_step", pitch(x, 16000, {0.0}));
+}
+
 TEST_CASE("the paper's method finds the first formant of a steady vowel") {
     FormantOptions options;
     options.method = FormantMethod::paper;

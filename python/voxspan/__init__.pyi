@@ -15,12 +15,15 @@ from .io.audio import resample as resample
 from .phonetics.corpus import measure_corpus as measure_corpus
 from .phonetics.corpus import track_corpus as track_corpus
 from .phonetics.export import save_csv as save_csv
-from .phonetics.export import save_praat as save_praat
 from .phonetics.export import to_pandas as to_pandas
 from .phonetics.file_tracking import track_file as track_file
 from .phonetics.formants import FormantStream as FormantStream
 from .phonetics.formants import FormantTrack as FormantTrack
 from .phonetics.formants import formants as formants
+from .phonetics.pitches import PitchStream as PitchStream
+from .phonetics.pitches import PitchTrack as PitchTrack
+from .phonetics.pitches import pitch as pitch
+from .phonetics.praat_files import save_praat as save_praat
 from .phonetics.vowels.measure import measure_vowels as measure_vowels
 from .phonetics.vowels.options import VowelOptions as VowelOptions
 from .phonetics.vowels.table import VowelTable as VowelTable

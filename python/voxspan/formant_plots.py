@@ -14,6 +14,7 @@ from . import plot
 from ._base.checks import Floats, as_rate, as_signal
 from .io.audio import read_blocks
 from .phonetics.formants import FormantTrack
+from .phonetics.pitches import PitchTrack
 from .phonetics.vowels.labels import quality
 from .phonetics.vowels.table import VowelTable, formant_column
 
@@ -59,6 +60,28 @@ def tracks(
         axes.plot(times[~voiced], hertz[~voiced], ".", color=colour, markersize=2, alpha=0.35)
     axes.set(xlim=(start, end), ylim=(0, min(rate / 2, 1000 * track.frequencies.shape[1] + 2000)))
     axes.legend(loc="upper right", ncols=4, markerscale=2.5, fontsize="small", handletextpad=0, columnspacing=0.6)
+    return axes
+
+
+def voice(track: FormantTrack | PitchTrack, *, axes: Axes | None = None) -> Axes:
+    """Draw the pitch on a logarithmic axis, over the intensity, whose axis is on the right.
+
+    Args:
+        track: Of a recording.
+        axes: Where to draw; by default a new pyplot figure.
+    """
+    axes = axes or plot.pyplot_figure().add_subplot()
+    hertz = track.pitch if isinstance(track, FormantTrack) else track.frequencies
+    loudness, top = axes.twinx(), float(track.intensity.max(initial=-300))
+    loudness.fill_between(track.times, top - 60, track.intensity, color="0.5", alpha=0.25, lw=0)
+    loudness.set(ylim=(top - 60, top + 3), ylabel="intensity (dB)")
+    axes.plot(track.times, hertz, ".-", color="black", markersize=2, lw=0.8)
+    known = hertz[np.isfinite(hertz)] if np.isfinite(hertz).any() else np.array([100.0, 200.0])
+    ticks = [40, 60, 80, 100, 150, 200, 300, 400, 600, 1000]
+    axes.set_yscale("log")
+    axes.minorticks_off()
+    axes.set_yticks(ticks, map(str, ticks))
+    axes.set(ylim=(known.min() / 1.25, known.max() * 1.25), xlabel="time (s)", ylabel="pitch (Hz)")
     return axes
 
 
@@ -128,8 +151,11 @@ def recording_figure(
     x = np.concatenate(kept)
     if len(x) == 0:
         raise ValueError(f"{audio}: there is nothing to draw between {span[0]:g} and {span[1]:g} s")
-    figure = plot.new_figure(float(np.clip(3 * len(x) / rate, 7, 24)), 4)
-    tracks(track, x, rate, start=span[0], axes=figure.add_subplot()).set_title(_drawable(audio.name), parse_math=False)
+    figure = plot.new_figure(float(np.clip(3 * len(x) / rate, 7, 24)), 5.5)
+    upper, lower = figure.subplots(2, sharex=True, height_ratios=[3, 1])
+    voice(track, axes=lower)
+    tracks(track, x, rate, start=span[0], axes=upper).set_title(_drawable(audio.name), parse_math=False)
+    upper.set_xlabel("")
     return figure
 
 

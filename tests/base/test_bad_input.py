@@ -12,6 +12,7 @@ WORD = spoken("left")
 ENTRIES = {
     "trajectories": (vs.trajectories, "x"),
     "formants": (lambda x: vs.formants(x, 8000), "x"),
+    "pitch": (lambda x: vs.pitch(x, 8000), "x"),
     "classifier fit": (lambda x: vs.TrajectoryClassifier().fit([WORD, x], [0, 1]), r"signals\[1\]"),
     "classifier predict": (lambda x: vs.TrajectoryClassifier().fit([WORD], [0]).predict([WORD, x]), r"signals\[1\]"),
     "recognizer fit": (lambda x: vs.Recognizer(8000).fit([WORD, x], [0, 1]), r"signals\[1\]"),

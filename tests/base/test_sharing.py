@@ -35,6 +35,7 @@ STREAMS = {
     "subspace": lambda: vs.SubspaceStream(90, 37, 3),
     "subspace with gaps": lambda: vs.SubspaceStream(50, 700, 3, solver="lapack"),
     "formants": lambda: vs.FormantStream(11025, time_step=0.007, iterations=1),
+    "pitch": lambda: vs.PitchStream(11025, time_step=0.007),
     "formants at the analysis rate": lambda: vs.FormantStream(16000, count=2, time_step=0.5, iterations=0),
     "the paper's formants": lambda: vs.FormantStream(11025, method="paper", init="ar1", iterations=1, time_step=0.05),
     "spotter": lambda: vs.Recognizer(8000).fit(EXAMPLES, WORDS).set_sensitivity(0, "stop").spotter(11025),
@@ -132,7 +133,7 @@ def restore(core_class, state):
     return core
 
 
-@pytest.mark.parametrize("kind", [vs.SubspaceStream, vs.FormantStream, vs.Spotter], ids=name_of)
+@pytest.mark.parametrize("kind", [vs.SubspaceStream, vs.FormantStream, vs.PitchStream, vs.Spotter], ids=name_of)
 class TestABadState:
     @given(place=st.floats(0, 1, exclude_max=True), bit=st.integers(0, 7))
     def test_is_refused_if_it_is_changed_or_cut(self, kind, place, bit):
@@ -196,7 +197,7 @@ def test_a_forked_child_does_not_wait_for_a_lock_that_was_held_in_its_parent(kin
     assert theirs == change(item)
 
 
-@pytest.mark.parametrize("kind", [vs.SubspaceStream, vs.FormantStream, vs.Spotter], ids=name_of)
+@pytest.mark.parametrize("kind", [vs.SubspaceStream, vs.FormantStream, vs.PitchStream, vs.Spotter], ids=name_of)
 def test_a_forked_child_goes_on_with_an_idle_stream_and_refuses_one_that_was_in_use(kind):
     stream, done, chunk = fresh(kind), threading.Event(), np.tile(SPEECH, 4)
     assert in_a_forked_child(lambda: outcome(stream)) == outcome(stream)

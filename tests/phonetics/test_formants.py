@@ -11,7 +11,7 @@ from support.signals import with_noise
 from support.synthesis import VOWELS, bandwidth, vowel
 
 pytestmark = pytest.mark.kernels
-FIELDS = ("times", "frequencies", "bandwidths", "std", "voiced")
+FIELDS = ("times", "frequencies", "bandwidths", "std", "voiced", "pitch", "intensity", "alternatives")
 
 
 def during(track, start, end):
@@ -60,6 +60,40 @@ def test_any_vowel_of_any_vocal_tract(scale, f1, place, pitch):
     assert_tracks(track, formants)
     errors = np.abs(track.frequencies - formants[:3])[during(track, 0.05, 0.35)]
     assert np.mean(errors < 2 * track.std[during(track, 0.05, 0.35)]) > 0.8
+
+
+@pytest.mark.parametrize(("scale", "pitch"), [(1, 55), (1, 90), (1, 130), (1.17, 70), (1.17, 200), (1.3, 260)])
+@pytest.mark.parametrize(
+    "formants", [(450, 1300, 1560, 3300), (520, 1450, 1720, 3400), (580, 830, 2500, 3400)], ids=str
+)
+def test_close_formants_are_told_apart(formants, scale, pitch):
+    expected = [scale * f for f in formants]
+    track = vs.formants(with_noise(vowel(pitch, expected), 50, pad=1600), 16000)
+    assert (np.abs(track.frequencies[during(track, 0.15, 0.45)] / expected[:3] - 1) < 0.15).all()
+
+
+@pytest.mark.parametrize("name", VOWELS)
+@pytest.mark.parametrize("seconds", [0.03, 0.05, 0.2])
+@pytest.mark.parametrize("snr", [60, 10])
+def test_a_vowel_cut_out_with_no_margin_has_a_value_in_every_frame(name, seconds, snr):
+    x = with_noise(vowel(*VOWELS[name]), snr)[2000:][: int(16000 * seconds)]
+    assert np.isfinite(vs.formants(x, 16000).frequencies).all()
+
+
+def test_std_and_the_next_best_reading_cover_wrong_readings():
+    wrong, stds, mended = [], [], []
+    for seed, (pitch, formants) in enumerate(4 * list(VOWELS.values())):
+        track = vs.formants(with_noise(vowel(pitch, formants), [40, 20, 5, 0][seed // 9], seed, 3200), 16000)
+        inside = during(track, 0.25, 0.55)
+        found, other, std = track.frequencies[inside], track.alternatives[inside], track.std[inside]
+        assert not (np.abs(np.log(other / found)).max(axis=1) < 0.1).any()
+        wrong += list(np.abs(found / formants[:3] - 1).max(axis=1) > 0.2)
+        stds += list((std / found).max(axis=1))
+        mended += list(np.abs(other / formants[:3] - 1).max(axis=1) < 0.2)
+    wrong, stds, mended = map(np.array, (wrong, stds, mended))
+    assert wrong.sum() > 10
+    assert np.median(stds[wrong]) > 2 * np.median(stds[~wrong])
+    assert mended[wrong].mean() > 0.25
 
 
 def test_bandwidths():

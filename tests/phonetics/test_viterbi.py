@@ -7,7 +7,7 @@ import pytest
 
 from support.project import compiled_probe
 
-JUMP_COSTS = [3, 10, 13]
+JUMP_COSTS = np.array([3, 10, 13], np.float32)
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +26,7 @@ def every_path(frames, weights):
     return total
 
 
-@pytest.mark.parametrize("counts", [[1], [24], [1, 1, 1], [24, 24, 24], [2, 24, 1, 7, 23], [3] * 9, [2] * 14], ids=str)
+@pytest.mark.parametrize("counts", [[1], [16], [1, 1, 1], [16, 16, 16], [2, 16, 1, 7, 15], [3] * 9, [2] * 14], ids=str)
 def test_each_hypothesis_gets_the_cost_of_the_cheapest_path_through_it(probe, counts):
     random = np.random.default_rng(counts)
     for _ in range(5):
@@ -35,7 +35,9 @@ def test_each_hypothesis_gets_the_cost_of_the_cheapest_path_through_it(probe, co
         ]
         weights, rows = random.uniform(0.02, 1, len(counts)).astype(np.float32), np.vstack(frames, dtype=np.float32)
         found = np.empty(len(rows), np.float32)
-        probe.search(len(counts), np.array(counts, np.intc).ctypes, weights.ctypes, rows.ctypes, found.ctypes)
+        probe.search(
+            len(counts), np.array(counts, np.intc).ctypes, weights.ctypes, rows.ctypes, JUMP_COSTS.ctypes, found.ctypes
+        )
         total = every_path(frames, weights)
         for t, through in enumerate(np.split(found, np.cumsum(counts)[:-1])):
             expected = np.moveaxis(total, t, 0).reshape(counts[t], -1).min(axis=1) - total.min()

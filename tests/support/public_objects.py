@@ -72,6 +72,8 @@ def instances():
         vs.trajectories(SERIES)[0],
         under_way(vs.FormantStream(8000, count=4, time_step=0.013)),
         track,
+        under_way(vs.PitchStream(8000, time_step=0.013)),
+        vs.pitch(EXAMPLES[0], 8000),
         under_way(vs.Denoiser(8000, noise=SPEECH[:800], strength=0.8)),
         model,
         under_way(model.stream(), SERIES),
@@ -110,6 +112,7 @@ CHANGING = {
     vs.Spotter: run_out,
     vs.SubspaceStream: run_out,
     vs.FormantStream: run_out,
+    vs.PitchStream: run_out,
     vs.Denoiser: run_out,
     vs.KalmanFilter: lambda stream: (stream.push(SERIES), stream.forecast(2)),
 }

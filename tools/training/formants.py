@@ -17,7 +17,7 @@ from material import RATE
 from student import Student
 from voxspan import _core
 
-SEED, PIECES, SECONDS, UPDATES = 0, 20_000, 3, 9_000
+SEED, PIECES, SECONDS, UPDATES = 0, 20_000, 3, 7_000
 SCALES, BLOCKS = ((40, 180.0, 1500.0), (48, 500.0, 3900.0), (40, 1200.0, 5000.0)), ((1, 1), (2, 2), (5, 5))
 
 
@@ -36,7 +36,9 @@ def bank(data: Path, work: Path) -> tuple[Tensor, Tensor]:
     spoil, inputs, labels = labelled.Spoiler(data, real, random), [], []
 
     def draw(source: list[talkers.Tracks]) -> talkers.Tracks:
-        return labelled.excerpt(source[random.integers(len(source))], SECONDS * RATE, np.exp(random.uniform(-0.13, 0.13)), random)
+        return labelled.excerpt(
+            source[random.integers(len(source))], SECONDS * RATE, np.exp(random.uniform(-0.13, 0.13)), random
+        )
 
     for k in range(PIECES):
         source = real if k % 3 else made_up
@@ -45,10 +47,15 @@ def bank(data: Path, work: Path) -> tuple[Tensor, Tensor]:
             piece = one_syllable(piece, random)
         elif way < 0.2:  # another speaker takes over
             other, turn = draw(source), random.integers(len(piece.pitch))
-            piece.x[turn * labelled.HOP :], piece.formants[turn:] = other.x[turn * labelled.HOP :], other.formants[turn:]
+            piece.x[turn * labelled.HOP :], piece.formants[turn:] = (
+                other.x[turn * labelled.HOP :],
+                other.formants[turn:],
+            )
         inputs.append(_core.formant_inputs(spoil(piece.x, 0.3, 0).astype(float)).astype(np.float16))
         hertz = labelled.formants_at(piece.formants, 2 * np.arange(len(inputs[-1])) + 2.0)
-        labels.append(np.column_stack([distributions.places(track, *scale) for track, scale in zip(hertz.T, SCALES, strict=True)]))
+        labels.append(
+            np.column_stack([distributions.places(track, *scale) for track, scale in zip(hertz.T, SCALES, strict=True)])
+        )
     return torch.from_numpy(np.array(inputs)), torch.from_numpy(np.array(labels))
 
 
@@ -60,10 +67,11 @@ def loss_of(scores: Tensor, place: Tensor) -> Tensor:
 
 
 if __name__ == "__main__":
-    x, y = bank(*material.folders(__doc__))
+    data, work = material.folders(__doc__)
+    x, y = bank(data, work)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(SEED)
     student = Student(1, x.shape[2], 256, 128, 128, BLOCKS)
-    distributions.train(student, x, y, loss_of, UPDATES)
+    distributions.train(student, x, y, loss_of, UPDATES, work / "formants.bin")
     material.fitted("phonetics", "formants.bin").write_bytes(student.to_bytes())

@@ -29,7 +29,13 @@ def _pitch(sound: parselmouth.Sound, times: np.ndarray) -> np.ndarray:
     for track in (sound.to_pitch_ac(**limits), sound.to_pitch_cc(**limits)):
         hertz = track.selected_array["frequency"]
         between = np.interp(times, track.xs(), np.where(hertz > 0, hertz, np.nan))
-        found.append(np.where(np.isnan(between), hertz[np.rint((times - track.x1) / 0.01).astype(int).clip(0, len(hertz) - 1)], between))
+        found.append(
+            np.where(
+                np.isnan(between),
+                hertz[np.rint((times - track.x1) / 0.01).astype(int).clip(0, len(hertz) - 1)],
+                between,
+            )
+        )
     return np.where(abs(found[0] - found[1]) <= 0.08 * found[0], (found[0] + found[1]) / 2, np.nan)
 
 
@@ -39,7 +45,9 @@ def _formants(sound: parselmouth.Sound, times: np.ndarray, pitch: np.ndarray) ->
     ceiling = 4900 if usual < 155 else 5600 if usual < 250 else 6300
 
     def measured(top: float) -> np.ndarray:
-        track = parselmouth.praat.call(sound.to_formant_burg(0.01, maximum_formant=top), "Down to Table", "no", "yes", 6, "no", 3, "no", 3, "yes")
+        track = parselmouth.praat.call(
+            sound.to_formant_burg(0.01, maximum_formant=top), "Down to Table", "no", "yes", 6, "no", 3, "no", 3, "yes"
+        )
         columns = np.nan_to_num(parselmouth.praat.call(track, "Down to Matrix").values.T, nan=1e4)
         return np.column_stack([np.interp(times, columns[0], column) for column in columns[1:7]]).reshape(-1, 3, 2)
 
@@ -100,8 +108,8 @@ class Spoiler:
         hisses = [acoustics.hiss(length, random) for _ in range(90)]
         self._noises = [x / x.std() for x in (*hisses, *babble, *material.everyday_sounds(data))]
 
-    def __call__(self, x: Sound, rooms: float, lowest_decibels: float) -> Sound:
-        """In a room for this share of the calls, and in noise of this ratio or a higher one."""
+    def __call__(self, x: Sound, rooms: float, lowest_decibels: float, narrow: float = 0.2) -> Sound:
+        """In a room and in a narrow band for these shares of the calls, and in noise of this ratio or a higher one."""
         random = self._random
         if random.random() < rooms:
             x = oaconvolve(x, self._rooms[random.integers(len(self._rooms))])[: len(x)]
@@ -111,12 +119,17 @@ class Spoiler:
             x = sosfilt(butter(2, random.uniform(80, 350), "high", fs=RATE, output="sos"), x)
         noise = self._noises[random.integers(len(self._noises))]
         decibels = random.uniform(lowest_decibels, 20) if random.random() < 0.5 else random.uniform(20, 90)
-        x = x + np.resize(noise[random.integers(len(noise) // 2) :], len(x)) * ((x.std() + 1e-6) * 10 ** (-decibels / 20))
+        x = x + np.resize(noise[random.integers(len(noise) // 2) :], len(x)) * (
+            (x.std() + 1e-6) * 10 ** (-decibels / 20)
+        )
         if random.random() < 0.08:
             hum = 2 * np.pi * random.choice([50, 60]) * np.arange(RATE // 10) / RATE
-            buzz = sum(random.lognormal() * np.sin(k * hum + random.uniform(0, 7)) / k for k in range(1, random.integers(2, 30)))
+            buzz = sum(
+                random.lognormal() * np.sin(k * hum + random.uniform(0, 7)) / k
+                for k in range(1, random.integers(2, 30))
+            )
             x = x + np.resize(buzz, len(x)) * x.std() * 10 ** random.uniform(-2.5, -1) / buzz.std()
-        if random.random() < 0.2:
+        if random.random() < narrow:
             rate = random.choice([8000, 8000, 8000, 10000, 11025, random.uniform(4000, 8000)])
             x = np.resize(soxr.resample(soxr.resample(x, RATE, rate), rate, RATE), len(x))
         return x

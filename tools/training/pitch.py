@@ -17,7 +17,7 @@ from material import RATE
 from student import Student
 from voxspan import _core
 
-SEED, PIECES, SECONDS, UPDATES = 0, 14_000, 4, 16_000
+SEED, PIECES, SECONDS, UPDATES = 0, 14_000, 4, 14_000
 SCALE, BLOCKS = (127, 37.0, 1080.0), ((1, 1), (2, 2), (4, 4))
 
 
@@ -27,8 +27,12 @@ def tone(random: np.random.Generator, usual: float) -> talkers.Tracks:
     pitch = np.exp(np.interp(np.arange((SECONDS + 1) * RATE) / RATE, range(len(knots)), knots)).clip(38, 1050)
     phase, slope = 2 * np.pi * np.cumsum(pitch) / RATE, random.uniform(0, 2)
     harmonics = range(1, 1 + min(random.choice([1, 1, 3, 8, 20]), int(3000 / pitch.max())))
-    x = sum(np.sin((k * phase % (2 * np.pi)).astype(np.float32) + random.choice([0, k * k])) / k**slope for k in harmonics)
-    return talkers.Tracks(x.astype(np.float32), pitch[:: labelled.HOP], np.full((len(pitch) // labelled.HOP, 3), np.nan))
+    x = sum(
+        np.sin((k * phase % (2 * np.pi)).astype(np.float32) + random.choice([0, k * k])) / k**slope for k in harmonics
+    )
+    return talkers.Tracks(
+        x.astype(np.float32), pitch[:: labelled.HOP], np.full((len(pitch) // labelled.HOP, 3), np.nan)
+    )
 
 
 def bank(data: Path, work: Path) -> tuple[Tensor, Tensor]:
@@ -56,10 +60,11 @@ def loss_of(scores: Tensor, place: Tensor) -> Tensor:
 
 
 if __name__ == "__main__":
-    x, y = bank(*material.folders(__doc__))
+    data, work = material.folders(__doc__)
+    x, y = bank(data, work)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(SEED)
     student = Student(1, x.shape[2], 192, 64, 128, BLOCKS)
-    distributions.train(student, x, y, loss_of, UPDATES)
+    distributions.train(student, x, y, loss_of, UPDATES, work / "pitch.bin")
     material.fitted("phonetics", "pitch.bin").write_bytes(student.to_bytes())

@@ -60,9 +60,7 @@ def settling_lead(leads: np.ndarray, right: np.ndarray) -> float:
 
 if __name__ == "__main__":
     data, work = material.folders(__doc__)
-    kinds, found = map(
-        np.array, zip(*all_trials(data, material.unpack_packages(work / "packages")), strict=True)
-    )
+    kinds, found = map(np.array, zip(*all_trials(data, material.unpack_packages(work / "packages")), strict=True))
     leads, (second, third) = found[..., 0], np.split(found[..., 1:], 2, axis=2)
     right = (third @ fit(third)).argmax(axis=1) == 0
     for kind in sorted(set(kinds)):

@@ -12,10 +12,17 @@ from voxspan.reference.embedding import PANEL, SOFTNESS
 class Student(nn.Module):
     """From (pieces, steps, patches, inputs) to (pieces, steps, outputs), which lag by the look-ahead."""
 
-    def __init__(self, patches: int, inputs: int, features: int, width: int, outputs: int, blocks: Sequence[tuple[int, int]]) -> None:
+    def __init__(
+        self, patches: int, inputs: int, features: int, width: int, outputs: int, blocks: Sequence[tuple[int, int]]
+    ) -> None:
         super().__init__()
         self.blocks, self.lookahead = blocks, sum(ahead for _, ahead in blocks)
-        shapes = [(inputs, features), (patches * features, width), *len(blocks) * [(3 * width, width), (width, width)], (width, outputs)]
+        shapes = [
+            (inputs, features),
+            (patches * features, width),
+            *len(blocks) * [(3 * width, width), (width, width)],
+            (width, outputs),
+        ]
         self.layers = nn.ModuleList(nn.Linear(*sizes) for sizes in shapes)
         for layer in self.layers[3:-1:2]:
             layer.weight.data *= 0.3
@@ -35,12 +42,7 @@ class Student(nn.Module):
         for layer in self.layers:
             rows = torch.cat([layer.weight.T, layer.bias[None]]).detach().bfloat16().view(torch.int16)
             parts.append(
-                rows.view(len(rows), -1, 2, PANEL // 2)
-                .permute(1, 0, 3, 2)
-                .flip(3)
-                .numpy()
-                .astype("<i2")
-                .tobytes()
+                rows.view(len(rows), -1, 2, PANEL // 2).permute(1, 0, 3, 2).flip(3).numpy().astype("<i2").tobytes()
             )
         return b"".join(parts)
 

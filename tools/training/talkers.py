@@ -87,7 +87,9 @@ def _segments(random: np.random.Generator, length: int) -> tuple[np.ndarray, np.
         steps = int(pace * random.uniform(9, 36 if kind in ("vowel", "pause") else 20))
         kinds += steps * [kind]
         targets += steps * [_target(random)]
-    return np.array(kinds[:length]), gaussian_filter1d(np.array(targets[:length]), random.uniform(2.5, 7), axis=0, mode="nearest")
+    return np.array(kinds[:length]), gaussian_filter1d(
+        np.array(targets[:length]), random.uniform(2.5, 7), axis=0, mode="nearest"
+    )
 
 
 def _pitch(random: np.random.Generator, usual: float, length: int) -> tuple[np.ndarray, np.ndarray]:
@@ -95,7 +97,9 @@ def _pitch(random: np.random.Generator, usual: float, length: int) -> tuple[np.n
     movement = random.choice([0, 0.02, 0.08, 0.12, 0.2]) * _contour(random, length, random.uniform(8, 50))
     vibrato = (random.random() < 0.1) * random.uniform(0, 0.06) * np.sin(np.arange(length) * random.uniform(0.14, 0.22))
     creak = np.clip(2 * (_contour(random, length, 30) - random.choice([9, 9, 1, 0])), 0, 1) * (usual < 260)
-    return np.exp((1 - creak) * (np.log(usual) + movement + vibrato) + creak * np.log(random.uniform(40, 75))).clip(38, 1050), creak
+    return np.exp((1 - creak) * (np.log(usual) + movement + vibrato) + creak * np.log(random.uniform(40, 75))).clip(
+        38, 1050
+    ), creak
 
 
 def say(random: np.random.Generator, seconds: int, usual_pitch: float | None = None) -> Tracks:
@@ -112,16 +116,31 @@ def say(random: np.random.Generator, seconds: int, usual_pitch: float | None = N
     higher = targets[:, 3:].mean() + np.cumsum(random.normal(1000, 90, RESONANCES - 4))
     hertz = size * np.column_stack([targets, np.maximum(higher, targets[:, 3:] + 350)])
     hertz = hertz[:, hertz.max(axis=0) < 0.49 * HIGH_RATE]
-    widths = (random.uniform(30, 80) + random.uniform(0.015, 0.05) * hertz) * np.exp(0.25 * np.column_stack([_contour(random, length, 25) for _ in hertz.T]))
+    widths = (random.uniform(30, 80) + random.uniform(0.015, 0.05) * hertz) * np.exp(
+        0.25 * np.column_stack([_contour(random, length, 25) for _ in hertz.T])
+    )
     # A pole and a zero that cancel, until the nose opens.
     nasal = np.maximum(gaussian_filter1d(during("nasal"), 6), random.choice([0, 0, 0.3]))
-    extra = np.full(length, size * random.choice([random.uniform(220, 320), random.uniform(800, 1300), random.uniform(1900, 2600)]))
-    poles = np.exp(np.pi * (2j * np.column_stack([hertz, extra]) - np.column_stack([widths, 100 + extra / 10])) / HIGH_RATE)
+    extra = np.full(
+        length, size * random.choice([random.uniform(220, 320), random.uniform(800, 1300), random.uniform(1900, 2600)])
+    )
+    poles = np.exp(
+        np.pi * (2j * np.column_stack([hertz, extra]) - np.column_stack([widths, 100 + extra / 10])) / HIGH_RATE
+    )
     zeros = np.exp(np.pi * (2j * (extra + nasal * random.uniform(50, 250)) - 100 - extra / 10) / HIGH_RATE)
 
-    quotient = (1 - creak) * np.clip(random.uniform(0.4, 0.85) + 0.06 * _contour(random, length, 20), 0.25, 0.95) + creak * 0.2
+    quotient = (1 - creak) * np.clip(
+        random.uniform(0.4, 0.85) + 0.06 * _contour(random, length, 20), 0.25, 0.95
+    ) + creak * 0.2
     rough = random.choice([0, 1, 1, 3])
-    flow, opening = _source(pitch, quotient, 0.003 * rough + creak * random.uniform(0, 0.07), 0.02 * rough + 0.15 * creak, creak * random.uniform(0, 0.2), random.integers(2**31))
+    flow, opening = _source(
+        pitch,
+        quotient,
+        0.003 * rough + creak * random.uniform(0, 0.07),
+        0.02 * rough + 0.15 * creak,
+        creak * random.uniform(0, 0.2),
+        random.integers(2**31),
+    )
     whisper, voiced = random.random() < 0.04, during("vowel", "nasal")
     breath = flow.std() * 10 ** random.uniform(-2.6, -0.9) * random.standard_normal(len(flow)) * (0.3 + opening)
     loudness = np.exp(0.4 * _contour(random, length, 20)) * (1 - 0.6 * during("nasal")) * (1 - 0.6 * creak)
@@ -129,8 +148,14 @@ def say(random: np.random.Generator, seconds: int, usual_pitch: float | None = N
     def smooth(values: np.ndarray) -> np.ndarray:
         return np.interp(np.arange(len(flow)) / step, np.arange(length), values)
 
-    x = _filtered((random.standard_normal(len(flow)) if whisper else flow + breath) * smooth(voiced * loudness), poles, zeros)
+    x = _filtered(
+        (random.standard_normal(len(flow)) if whisper else flow + breath) * smooth(voiced * loudness), poles, zeros
+    )
     hiss = np.diff(random.standard_normal(len(x) + 1)) * smooth(during("fricative"))
     x = soxr.resample(x + hiss * x.std() * 10 ** random.uniform(-1.5, -0.3), HIGH_RATE, RATE)
     known = np.where(voiced > 0.7, 0 if whisper else pitch, np.where(gaussian_filter1d(voiced, 1.5) < 0.15, 0, np.nan))
-    return Tracks((x / (abs(x).max() + 1e-30)).astype(np.float32), known[::2], np.where((during("vowel") > 0.7)[:, None], hertz[:, :3], np.nan)[::2])
+    return Tracks(
+        (x / (abs(x).max() + 1e-30)).astype(np.float32),
+        known[::2],
+        np.where((during("vowel") > 0.7)[:, None], hertz[:, :3], np.nan)[::2],
+    )

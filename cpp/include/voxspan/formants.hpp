@@ -16,7 +16,8 @@
 namespace voxspan {
 
 enum class FormantMethod {
-    /// Fits autoregressions with observation noise at several ceilings, and tracks a path through all their poles.
+    /// Fits autoregressions with observation noise at several ceilings, and tracks a path through all their poles,
+    /// guided by a small network.
     pooled,
     /// The recipe of Smith, de Freitas, Robinson and Niranjan (1999): a free model of order 8 for each 15 ms frame.
     paper,
@@ -44,7 +45,10 @@ struct FormantTrack {
     Matrix frequencies;                ///< (T, count), rising along each row
     Matrix bandwidths;                 ///< (T, count)
     Matrix deviations;                 ///< (T, count): the standard deviation of each frequency
-    std::vector<std::uint8_t> voiced;  ///< (T)
+    std::vector<std::uint8_t> voiced;  ///< (T): whether the frame has a pitch
+    std::vector<double> pitch;         ///< (T); NaN where unvoiced
+    std::vector<double> intensity;     ///< (T) in dB, as in a PitchTrack
+    Matrix alternatives;               ///< (T, count): the likeliest reading that differs in F1, F2 or F3, or NaN
 };
 
 /// Tracks the formants of any voice, with no ceiling to choose.

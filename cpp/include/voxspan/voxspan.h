@@ -1,4 +1,4 @@
-// The C interface (C99): the recognizer, the spotter, formants and the denoiser.
+// The C interface (C99): the recognizer, the spotter, formants, pitch and the denoiser.
 //
 // Errors     A function that can fail returns a status, and takes last a voxspan_error to fill, or NULL. No exception
 //            leaves the library, and nothing is kept for each thread.
@@ -158,11 +158,14 @@ typedef struct voxspan_formant_track {
     size_t frames;
     size_t count;
     double time_step;
-    const double* times;        ///< (frames) centres, in seconds from the start of the signal
-    const double* frequencies;  ///< (frames, count)
-    const double* bandwidths;   ///< (frames, count)
-    const double* deviations;   ///< (frames, count): the standard deviation of each frequency
-    const uint8_t* voiced;      ///< (frames): 1 or 0
+    const double* times;         ///< (frames) centres, in seconds from the start of the signal
+    const double* frequencies;   ///< (frames, count)
+    const double* bandwidths;    ///< (frames, count)
+    const double* deviations;    ///< (frames, count): the standard deviation of each frequency
+    const uint8_t* voiced;       ///< (frames): 1 or 0
+    const double* pitch;         ///< (frames); NaN where unvoiced
+    const double* intensity;     ///< (frames) in dB, as in a voxspan_pitch_track
+    const double* alternatives;  ///< (frames, count): the likeliest reading that differs in F1, F2 or F3, or NaN
 } voxspan_formant_track;
 
 VOXSPAN_API void voxspan_formant_track_free(voxspan_formant_track* track);
@@ -189,6 +192,46 @@ VOXSPAN_API voxspan_status voxspan_formant_stream_push(voxspan_formant_stream* s
 /// Ends the recording: gives its remaining frames, and gets ready for a new one.
 VOXSPAN_API voxspan_status voxspan_formant_stream_flush(voxspan_formant_stream* stream, voxspan_formant_track** track,
                                                         voxspan_error* error);
+
+// ---- Pitch
+
+/// A field that is 0 takes its default, and NULL in place of the options takes them all.
+typedef struct voxspan_pitch_options {
+    double time_step;  ///< from 0.001 to 10 seconds; by default 0.01
+    size_t threads;    ///< the most to use; by default one for each core. Results do not depend on it
+} voxspan_pitch_options;
+
+/// No pointer is NULL.
+typedef struct voxspan_pitch_track {
+    size_t frames;
+    double time_step;
+    const double* times;        ///< (frames) centres, in seconds from the start of the signal
+    const double* frequencies;  ///< (frames) in Hz; NaN where unvoiced
+    const double* intensity;    ///< (frames) in dB, with samples taken for pascals; -300 in digital silence
+} voxspan_pitch_track;
+
+VOXSPAN_API void voxspan_pitch_track_free(voxspan_pitch_track* track);
+
+/// Tracks the pitch of any voice from 40 to 1000 Hz, in a recording of at least 30 ms at 4 kHz or more.
+VOXSPAN_API voxspan_status voxspan_pitch(const float* samples, size_t count, size_t sample_rate,
+                                         const voxspan_pitch_options* options, voxspan_pitch_track** track,
+                                         voxspan_error* error);
+
+/// voxspan_pitch for a recording that arrives in pieces. It behaves as a voxspan_formant_stream does.
+typedef struct voxspan_pitch_stream voxspan_pitch_stream;
+
+VOXSPAN_API voxspan_status voxspan_pitch_stream_new(size_t sample_rate, const voxspan_pitch_options* options,
+                                                    voxspan_pitch_stream** stream, voxspan_error* error);
+
+VOXSPAN_API void voxspan_pitch_stream_free(voxspan_pitch_stream* stream);
+
+/// Gives the frames that are settled, which may be none.
+VOXSPAN_API voxspan_status voxspan_pitch_stream_push(voxspan_pitch_stream* stream, const float* samples, size_t count,
+                                                     voxspan_pitch_track** track, voxspan_error* error);
+
+/// Ends the recording: gives its remaining frames, and gets ready for a new one.
+VOXSPAN_API voxspan_status voxspan_pitch_stream_flush(voxspan_pitch_stream* stream, voxspan_pitch_track** track,
+                                                      voxspan_error* error);
 
 // ---- Noise
 

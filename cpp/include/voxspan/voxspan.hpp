@@ -12,6 +12,7 @@
 #include "voxspan/formants.hpp"
 #include "voxspan/identification.hpp"
 #include "voxspan/matrix.hpp"
+#include "voxspan/pitch.hpp"
 #include "voxspan/recognizer.hpp"
 #include "voxspan/resample.hpp"
 #include "voxspan/span.hpp"

@@ -26,7 +26,8 @@ inline void normalised_correlations(const Floats* x, Floats* r) {
     in_blocks<together>(stop, measure, Periodicity::shortest);
 }
 
-inline void periodicity(const Frames<float>& frames, const float* window, const float* roots, float* rows, size_t stride) {
+inline void periodicity(const Frames<float>& frames, const float* window, const float* roots, float* rows,
+                        size_t stride) {
     constexpr size_t length = Periodicity::length, bins = Periodicity::bins;
     Floats x[length], powers[bins], r[Periodicity::longest + 1];
     Fourier<Floats> fourier(length, roots);

@@ -33,7 +33,8 @@ struct Resonances {
 
     /// Starts a row for each frame with its log spectrum, as shares of its power, and then its correlations.
     /// @param window, roots  of Periodicity::length, as above
-    void (*periodicity)(const Frames<float>& frames, const float* window, const float* roots, float* rows, std::size_t stride);
+    void (*periodicity)(const Frames<float>& frames, const float* window, const float* roots, float* rows,
+                        std::size_t stride);
 
     /// Fits the model plus known observation noise to each spectrum, and finds its poles.
     /// @param spectra, noises  (count, bins), positive

@@ -1,17 +1,17 @@
-// What the two methods of tracking have in common.
+// What the ways of tracking have in common.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <limits>
-#include <memory>
 #include <vector>
 
+#include "phonetics/frames.hpp"
 #include "voxspan/formants.hpp"
 
 namespace voxspan::phonetics {
 
-/// The formants of one frame, in Hz.
+/// What is found in one frame. Frequencies are in Hz.
 struct Row {
     static constexpr double none = std::numeric_limits<double>::quiet_NaN();
     using Values = std::array<double, FormantOptions::max_count>;
@@ -19,7 +19,8 @@ struct Row {
     Values frequencies{none, none, none, none};
     Values bandwidths = frequencies;
     Values deviations = frequencies;
-    bool voiced = false;
+    Values alternatives = frequencies;
+    Voice voice{none, none};
 };
 
 /// Frames in samples at the analysis rate. A long recording is analysed in blocks that know nothing of each other,
@@ -29,6 +30,8 @@ struct Framing {
     std::size_t block, context;  ///< in frames
 };
 
+constexpr Framing usual_framing{frame_length, hop, 800, 50};
+
 class Analyser {
 public:
     virtual ~Analyser() = default;
@@ -37,9 +40,5 @@ public:
     virtual std::vector<Row> analyse(Signal x, std::size_t first, std::size_t count,
                                      const Execution& execution) const = 0;
 };
-
-/// @param band  the highest frequency that the recording holds
-std::unique_ptr<Analyser> pooled_analyser(double band, const FormantOptions& options);
-std::unique_ptr<Analyser> paper_analyser(double band, const FormantOptions& options);
 
 }  // namespace voxspan::phonetics

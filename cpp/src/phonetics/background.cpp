@@ -145,7 +145,7 @@ Background::Background(const Measurements& frames, std::size_t edge)
     for (std::size_t t = 0; t < count; ++t) powers[t] = speech_band_power(frames.spectra.row(t));
 
     std::vector<bool> voiced(count);
-    for (std::size_t t = 0; t < count; ++t) voiced[t] = powers[t] >= dead && !std::isnan(frames.voice[t].pitch);
+    for (std::size_t t = 0; t < count; ++t) voiced[t] = !std::isnan(frames.voice[t].pitch);
     const Matrix bands = band_powers(frames.spectra);
     for (std::size_t k = 0; k < noises_.rows(); ++k) {
         const Range range = around(k * stretch, (k + 1) * stretch, noise_reach, count);

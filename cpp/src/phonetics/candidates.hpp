@@ -33,6 +33,7 @@ public:
     ModelPool(double band, std::size_t max_iterations);
 
     std::size_t edge() const { return edge_; }
+    std::size_t size() const { return models_.size(); }
 
     /// The poles of each model in the frames [first, stop): (frames, models).
     MatrixOf<Poles> fit(const Measurements& frames, const Background& background, std::size_t first,

@@ -11,13 +11,6 @@ namespace {
 
 constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
-/// The standard deviation of each formant's change in log frequency from one frame to the next.
-constexpr float drift_deviation[all_formants] = {0.05f, 0.035f, 0.012f, 0.012f};
-/// A hypothesis whose best path costs this much more than the best of all has 1 / e of its weight.
-constexpr float temperature = 1.5f;
-/// Poles this close in log frequency are readings of the same formant.
-constexpr float agreement = 0.15f;
-
 /// A formant in one frame, before smoothing.
 struct Reading {
     float log_frequency = nan;
@@ -27,7 +20,8 @@ struct Reading {
 };
 
 /// Formant k, averaged over the hypotheses that agree with the best. Those that do not agree add to its uncertainty.
-Reading read_formant(const Evidence& frame, const Costs& weights, std::size_t k) {
+Reading read_formant(const Evidence& frame, const Costs& weights, const Prior& prior, std::size_t k,
+                     const Tuning& tuning) {
     const auto log_frequency = [&](const Hypothesis& h) {
         return k < chosen_formants ? h.log_frequencies[k] : std::log(h.poles[k].frequency);
     };
@@ -57,17 +51,28 @@ Reading read_formant(const Evidence& frame, const Costs& weights, std::size_t k)
     const float frequency = std::exp(reading.log_frequency);
     const float breadth = reading.bandwidth / frequency;  // a broad peak is hard to place
     const float spacing = frame.pitch / frequency;        // harmonics pull a peak towards themselves
+    float variance = square(tuning.least_deviation) + square(tuning.breadth_deviation * breadth) +
+                     square(tuning.spacing_deviation * spacing) + square(tuning.buried_deviation * buried / near);
+    if (k < chosen_formants) {
+        const auto distance = [&](std::size_t rank) {
+            return std::abs(prior.peak(k, rank).log_frequency - reading.log_frequency);
+        };
+        const Peak& peak = prior.peak(k, distance(0) > 1.5f * agreement && distance(1) < distance(0));
+        const float peak_variance = square(tuning.peak_deviation[k]) + tuning.peak_variance * peak.variance;
+        const float gain = peak.mass * variance / (variance + peak_variance);
+        reading.log_frequency += gain * (peak.log_frequency - reading.log_frequency);
+        variance *= 1 - gain;
+        reading.bias = tuning.doubt_variance[k] * prior.doubt(k, reading.log_frequency);
+    }
     const float disagreement = spread / all;
-    buried /= near;
-    reading.noise =
-        (square(0.01f) + square(0.15f * breadth) + square(0.05f * buried) + 0.5f * disagreement) / frame.weight;
-    reading.bias = square(0.01f) + square(0.08f * spacing) + square(0.06f * buried) + 0.3f * disagreement;
+    reading.noise = (variance + disagreement / 2) / frame.weight;
+    reading.bias += tuning.shared_variance * variance + tuning.disagreement_variance * disagreement;
     return reading;
 }
 
 /// The Kalman smoother of a random walk in log frequency, for formant k. It bridges no frame that has no reading.
-void smooth(const std::vector<Reading>& readings, std::size_t k, std::vector<Estimates>& out) {
-    const float drift = square(drift_deviation[k]);
+void smooth(const std::vector<Reading>& readings, std::size_t k, const Tuning& tuning, std::vector<Estimates>& out) {
+    const float drift = square(tuning.drift_deviation[std::min(k, chosen_formants - 1)]);
     float mean = 0.0f, variance = 1e4f;
     for (std::size_t t = 0; t < readings.size(); ++t) {
         variance += drift;
@@ -76,7 +81,7 @@ void smooth(const std::vector<Reading>& readings, std::size_t k, std::vector<Est
             mean += gain * (readings[t].log_frequency - mean);
             variance = gain * readings[t].noise;
         }
-        out[t][k] = {mean, variance, readings[t].bandwidth};
+        out[t][k] = {mean, variance, readings[t].bandwidth, nan};
     }
     for (std::size_t t = readings.size(); t-- > 0;) {
         Estimate& estimate = out[t][k];
@@ -86,26 +91,43 @@ void smooth(const std::vector<Reading>& readings, std::size_t k, std::vector<Est
             variance = gain * (drift + gain * variance);
         }
         const bool missing = std::isnan(readings[t].log_frequency);
-        estimate = {missing ? nan : mean, missing ? nan : variance + readings[t].bias, estimate.bandwidth};
+        estimate = {missing ? nan : mean, missing ? nan : variance + readings[t].bias, estimate.bandwidth, nan};
+    }
+}
+
+void add_alternative(const Evidence& frame, const Costs& weights, Estimates& estimates) {
+    float best_weight = -1.0f;
+    for (std::size_t s = 0; s < frame.hypotheses.size(); ++s) {
+        const Hypothesis& other = frame.hypotheses[s];
+        if (weights[s] <= best_weight ||
+            agree(other.log_frequencies,
+                  {estimates[0].log_frequency, estimates[1].log_frequency, estimates[2].log_frequency}))
+            continue;
+        best_weight = weights[s];
+        for (std::size_t k = 0; k < all_formants; ++k)
+            estimates[k].alternative = other.poles[k].frequency > 0 ? other.poles[k].frequency : nan;
     }
 }
 
 }  // namespace
 
-std::vector<Estimates> decode(const std::vector<Evidence>& frames) {
-    std::vector<Costs> weights = path_costs(frames);
+std::vector<Estimates> decode(const std::vector<Evidence>& frames, const std::vector<Prior>& priors,
+                              const Tuning& tuning) {
+    std::vector<Costs> weights = path_costs(frames, tuning);
     for (std::size_t t = 0; t < frames.size(); ++t) {
         const Span<float> costs(weights[t].data(), frames[t].hypotheses.size());
         const float least = *std::min_element(costs.begin(), costs.end());
-        for (float& cost : costs) cost = std::exp((least - cost) / temperature);
+        for (float& cost : costs) cost = std::exp((least - cost) / tuning.temperature);
     }
 
     std::vector<Estimates> estimates(frames.size());
     std::vector<Reading> readings(frames.size());
     for (std::size_t k = 0; k < all_formants; ++k) {
-        for (std::size_t t = 0; t < frames.size(); ++t) readings[t] = read_formant(frames[t], weights[t], k);
-        smooth(readings, k, estimates);
+        for (std::size_t t = 0; t < frames.size(); ++t)
+            readings[t] = read_formant(frames[t], weights[t], priors[t], k, tuning);
+        smooth(readings, k, tuning, estimates);
     }
+    for (std::size_t t = 0; t < frames.size(); ++t) add_alternative(frames[t], weights[t], estimates[t]);
     return estimates;
 }
 

@@ -22,7 +22,7 @@ constexpr double bin_width = double(rate) / Resonances::transform_length;
 constexpr double pre_emphasis = 0.94;
 
 struct Measurements {
-    Matrix spectra;                   ///< (frames, bins) of the pre-emphasised signal, all positive
+    Matrix spectra;  ///< (frames, bins) of the pre-emphasised signal, all positive
     std::vector<Voice> voice;
 
     std::size_t count() const { return spectra.rows(); }

@@ -1,17 +1,19 @@
-// The ways of reading a frame's poles as formants, and what each costs. Costs act as negative log probabilities.
+// The ways of reading a frame's poles as formants, and what each costs.
 #pragma once
 
 #include <array>
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "phonetics/candidates.hpp"
-#include "phonetics/prior.hpp"
+#include "phonetics/tuning.hpp"
 
 namespace voxspan::phonetics {
 
 constexpr std::size_t all_formants = 4;
+constexpr std::size_t max_hypotheses = 16;
+/// Poles this close in log frequency are readings of the same formant.
+constexpr float agreement = 0.12f;
 
 struct Hypothesis {
     std::array<Pole, all_formants> poles;  ///< the last has frequency 0 where the model has no pole above F3
@@ -19,11 +21,10 @@ struct Hypothesis {
     float cost;
 };
 
-/// The cheapest readings of one frame's poles; at least one, and at most max_hypotheses.
-/// @param pitch  the speaker's usual pitch nearby, in Hz: a weak hint at the size of the vocal tract
-/// @param limit  where a recording ends that is too narrow to hold most voices' F3
-std::vector<Hypothesis> hypotheses(Span<const Poles> models, double pitch, std::optional<double> limit);
+/// Whether two readings differ in none of F1 to F3.
+bool agree(const std::array<float, chosen_formants>& a, const std::array<float, chosen_formants>& b);
 
-constexpr std::size_t max_hypotheses = 24;
+/// The cheapest readings of one frame's poles, and the cheapest that disagree with the best; from 1 to max_hypotheses.
+std::vector<Hypothesis> hypotheses(Span<const Poles> models, const Prior& prior, const Tuning& tuning);
 
 }  // namespace voxspan::phonetics

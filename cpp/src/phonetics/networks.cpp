@@ -11,12 +11,14 @@ MatrixOf<float> run_network(const Network::Model& model, const MatrixOf<float>& 
     constexpr std::size_t batch = 48;  // steps whose work stays in the cache
     std::size_t lookahead = 0;
     for (std::size_t b = 0; b < model.block_count; ++b) lookahead += model.blocks[b].ahead;
-    std::vector<float> past(Network::past_of(model)), workspace(std::max(batch, lookahead) * Network::work_rows * model.width);
+    std::vector<float> past(Network::past_of(model)),
+        workspace(std::max(batch, lookahead) * Network::work_rows * model.width);
     MatrixOf<float> late(inputs.rows() + lookahead, model.outputs);
     const auto run = [&](const float* x, std::size_t first, std::size_t steps) {
         dispatch<Network>().run(model, x, steps, past.data(), workspace.data(), late.row(first).data());
     };
-    for (std::size_t t = 0; t < inputs.rows(); t += batch) run(inputs.row(t).data(), t, std::min(batch, inputs.rows() - t));
+    for (std::size_t t = 0; t < inputs.rows(); t += batch)
+        run(inputs.row(t).data(), t, std::min(batch, inputs.rows() - t));
     run(MatrixOf<float>(lookahead, inputs.columns()).data(), inputs.rows(), lookahead);
     return {Span<const float>(late).slice(lookahead * model.outputs), model.outputs};
 }
@@ -36,7 +38,8 @@ void take_peaks(Span<float> probabilities, const Scale& scale, std::size_t reach
             probabilities[k] = 0.0f;
         }
         shift /= mass;
-        peak = {lowest + spacing * (float(top) + shift), spacing * spacing * std::max(squares / mass - shift * shift, 0.0f), mass};
+        peak = {lowest + spacing * (float(top) + shift),
+                spacing * spacing * std::max(squares / mass - shift * shift, 0.0f), mass};
     }
 }
 

@@ -1,11 +1,12 @@
 // The recipe of Smith, de Freitas, Robinson and Niranjan (1999), section 4: at 16 kHz, frames of 15 ms every 7.5 ms,
 // the mean removed, a Hamming window, silent frames left out, order 8, and frequencies from the eigenvalues of A.
 
+#include "phonetics/paper.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <complex>
 
-#include "phonetics/analyser.hpp"
 #include "phonetics/background.hpp"
 #include "platform/lapack.hpp"
 #include "platform/parallel.hpp"
@@ -33,9 +34,7 @@ void read_poles(const Matrix& A, Row& row) {
 class PaperAnalyser final : public Analyser {
 public:
     PaperAnalyser(double band, const FormantOptions& options)
-        : edge_(std::size_t(band / bin_width)),
-          hop_(std::size_t(std::lround(options.time_step.value_or(0.0075) * rate))),
-          window_(hamming(paper_length)) {
+        : edge_(std::size_t(band / bin_width)), hop_(paper_hop(options)), window_(hamming(paper_length)) {
         fitting_.order = order;
         fitting_.iterations = options.iterations.value_or(50);
         fitting_.init.method = options.init;
@@ -53,9 +52,10 @@ public:
         std::vector<double> frames;
         for (std::size_t t = 0; t < count; ++t) {
             const std::size_t start = (first + t) * hop_;
-            const Sound sound = background.sound(measured.nearest(start + paper_length / 2));
+            const std::size_t nearest = measured.nearest(start + paper_length / 2);
+            const Sound sound = background.sound(nearest);
+            rows[t].voice = measured.voice[nearest];
             if (sound == Sound::pause) continue;
-            rows[t].voiced = sound == Sound::voiced;
             sounding.push_back(t);
             append_windowed(x.slice(start, paper_length), frames);
         }

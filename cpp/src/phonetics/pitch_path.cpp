@@ -14,7 +14,8 @@ alignas(64) constexpr std::uint32_t pitch_weights[] = {
 #include "pitch_weights.inc"
 };
 constexpr Network::Block pitch_blocks[] = {{1, 1}, {2, 2}, {4, 4}};
-constexpr Network::Model pitch_model{1, pitch_input_count, 192, 64, 128, pitch_blocks, std::size(pitch_blocks), pitch_weights};
+constexpr Network::Model pitch_model{
+    1, pitch_input_count, 192, 64, 128, pitch_blocks, std::size(pitch_blocks), pitch_weights};
 static_assert(std::size(pitch_weights) == Network::words_of(pitch_model));
 /// The output after these is for a frame that is not voiced.
 constexpr Scale pitch_scale{0, 127, 37.0f, 1080.0f};
@@ -64,7 +65,9 @@ float exact_period(float period, Span<const float> correlations) {
     constexpr float shortest_exact = 14.0f, furthest = 0.05f;
     const auto r = [&](std::size_t lag) { return correlations[lag - Periodicity::shortest] / Periodicity::gain; };
     const float multiple = std::ceil(shortest_exact / period);
-    const auto inside = [](std::size_t lag) { return std::clamp(lag, Periodicity::shortest + 1, Periodicity::longest - 1); };
+    const auto inside = [](std::size_t lag) {
+        return std::clamp(lag, Periodicity::shortest + 1, Periodicity::longest - 1);
+    };
     std::size_t lag = inside(std::size_t(multiple * period + 0.5f));
     while (inside(lag + 1) > lag && r(lag + 1) > r(lag)) ++lag;
     while (inside(lag - 1) < lag && r(lag - 1) > r(lag)) --lag;

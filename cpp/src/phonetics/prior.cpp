@@ -18,16 +18,40 @@ alignas(64) constexpr std::uint32_t formant_weights[] = {
 #include "formants_weights.inc"
 };
 constexpr Network::Block formant_blocks[] = {{1, 1}, {2, 2}, {5, 5}};
-constexpr Network::Model formant_model{1, prior_frames * prior_bands + speaker_bands + 1, 256, 128, 128, formant_blocks, std::size(formant_blocks), formant_weights};
+constexpr Network::Model formant_model{1,
+                                       prior_frames * prior_bands + speaker_bands + 1,
+                                       256,
+                                       128,
+                                       128,
+                                       formant_blocks,
+                                       std::size(formant_blocks),
+                                       formant_weights};
 static_assert(std::size(formant_weights) == Network::words_of(formant_model));
-constexpr Scale formant_scales[chosen_formants] = {{0, 40, 180.0f, 1500.0f}, {40, 48, 500.0f, 3900.0f}, {88, 40, 1200.0f, 5000.0f}};
+constexpr Scale formant_scales[chosen_formants] = {
+    {0, 40, 180.0f, 1500.0f}, {40, 48, 500.0f, 3900.0f}, {88, 40, 1200.0f, 5000.0f}};
+
+/// A scale's places, as log frequencies.
+struct Ruler {
+    float lowest, spacing;
+};
+
+const Ruler& ruler(std::size_t k) {
+    static const auto rulers = [] {
+        std::array<Ruler, chosen_formants> found;
+        for (std::size_t n = 0; n < chosen_formants; ++n)
+            found[n] = {std::log(formant_scales[n].lowest), formant_scales[n].spacing()};
+        return found;
+    }();
+    return rulers[k];
+}
 
 /// (frames, prior_bands): mean powers in bands that widen from one bin at 100 Hz to six at 6 kHz.
 MatrixOf<float> prior_band_powers(const Matrix& spectra) {
     constexpr double knee = 1100.0, lowest = 90.0, highest = 6200.0;
     std::size_t edges[prior_bands + 1];
     for (std::size_t b = 0; b <= prior_bands; ++b) {
-        const double hertz = (knee + lowest) * std::pow((knee + highest) / (knee + lowest), double(b) / prior_bands) - knee;
+        const double hertz =
+            (knee + lowest) * std::pow((knee + highest) / (knee + lowest), double(b) / prior_bands) - knee;
         edges[b] = std::size_t(hertz / bin_width + 0.5);
     }
     MatrixOf<float> powers(spectra.rows(), prior_bands);
@@ -53,9 +77,11 @@ void add_speakers(const std::vector<float>& prominence, MatrixOf<float>& inputs)
         }
     }
     for (std::size_t t = 0; t < count; ++t) {
-        const Span<const double> before = running.row(t - std::min(t, reach)), after = running.row(std::min(t + reach + 1, count));
+        const Span<const double> before = running.row(t - std::min(t, reach)),
+                                 after = running.row(std::min(t + reach + 1, count));
         const double scale = 1 / (after[speaker_bands] - before[speaker_bands] + 1e-3);
-        for (std::size_t b = 0; b < speaker_bands; ++b) inputs(t, prior_frames * prior_bands + b) = float(scale * (after[b] - before[b]));
+        for (std::size_t b = 0; b < speaker_bands; ++b)
+            inputs(t, prior_frames * prior_bands + b) = float(scale * (after[b] - before[b]));
     }
 }
 
@@ -72,7 +98,8 @@ MatrixOf<float> formant_inputs(const Matrix& spectra) {
     for (std::size_t t = 0; t < count; ++t) {
         float* row = inputs.row(t).data();
         for (std::size_t k = 0; k < prior_frames; ++k) {
-            std::copy_n(powers.row(std::min(prior_frames * t + k, spectra.rows() - 1)).begin(), prior_bands, row + k * prior_bands);
+            std::copy_n(powers.row(std::min(prior_frames * t + k, spectra.rows() - 1)).begin(), prior_bands,
+                        row + k * prior_bands);
         }
         levels[t] = sum_of(own, [row](std::size_t b) { return row[b]; });
         dispatch<Network>().compress(row, own, 1 / levels[t]);
@@ -103,32 +130,20 @@ Prior::Prior(Span<const float> probabilities) : probabilities_(probabilities) {
         const Span<float> own(left + formant_scales[k].first, formant_scales[k].count);
         tops_[k] = *std::max_element(own.begin(), own.end());
         take_peaks(own, formant_scales[k], 3, peaks_[k]);
+        // The network is taught each place as a bell with this variance.
+        for (Peak& peak : peaks_[k]) peak.variance = std::max(peak.variance - square(ruler(k).spacing) / 2, 0.0f);
     }
 }
 
-namespace {
-
-/// A scale's places, as log frequencies.
-struct Ruler {
-    float lowest, spacing;
-};
-
-const Ruler& ruler(std::size_t k) {
-    static const auto rulers = [] {
-        std::array<Ruler, chosen_formants> found;
-        for (std::size_t n = 0; n < chosen_formants; ++n) found[n] = {std::log(formant_scales[n].lowest), formant_scales[n].spacing()};
-        return found;
-    }();
-    return rulers[k];
+bool Prior::holds(std::size_t k, float log_frequency) {
+    const float place = (log_frequency - ruler(k).lowest) / ruler(k).spacing;
+    return place >= 0 && place < float(formant_scales[k].count - 1);
 }
-
-}  // namespace
 
 float Prior::cost(std::size_t k, float log_frequency) const {
     constexpr float least = 1e-4f;  // of the top: the network is never that sure
     const Scale& scale = formant_scales[k];
     const float place = (log_frequency - ruler(k).lowest) / ruler(k).spacing;
-    if (!(place >= 0 && place < float(scale.count - 1))) return -std::log(least);
     const float* p = &probabilities_[scale.first + std::size_t(place)];
     return -std::log((p[0] + (place - std::floor(place)) * (p[1] - p[0])) / tops_[k] + least);
 }
@@ -136,9 +151,10 @@ float Prior::cost(std::size_t k, float log_frequency) const {
 float Prior::doubt(std::size_t k, float log_frequency) const {
     constexpr float same_peak = 0.1f;
     const float* p = &probabilities_[formant_scales[k].first];
-    return sum_of(formant_scales[k].count, [p, start = ruler(k).lowest - log_frequency, spacing = ruler(k).spacing](std::size_t i) {
-        return p[i] * std::max(square(start + spacing * float(int(i))) - square(same_peak), 0.0f);
-    });
+    return sum_of(formant_scales[k].count,
+                  [p, start = ruler(k).lowest - log_frequency, spacing = ruler(k).spacing](std::size_t i) {
+                      return p[i] * std::max(square(start + spacing * float(int(i))) - square(same_peak), 0.0f);
+                  });
 }
 
 }  // namespace voxspan::phonetics

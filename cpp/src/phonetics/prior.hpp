@@ -18,7 +18,10 @@ public:
     /// @param probabilities  a row of `formant_probabilities`, which must outlive it
     explicit Prior(Span<const float> probabilities);
 
-    /// The negative log probability of formant k's place, from 0 at its likeliest.
+    /// Whether formant k can lie here at all.
+    static bool holds(std::size_t k, float log_frequency);
+
+    /// The negative log probability of formant k's place, from 0 at its likeliest. `holds` must be true of it.
     float cost(std::size_t k, float log_frequency) const;
 
     /// The likeliest place of formant k, or with `rank` 1 the likeliest that is well away from it.

@@ -11,10 +11,14 @@ namespace {
 /// Beside a pause, a point takes the values of the nearer frame.
 Row between(const Row& before, const Row& after, double share) {
     Row row = share < 0.5 ? before : after;
+    const auto blend = [share](double& value, double first, double second) {
+        if (!std::isnan(first + second)) value = (1 - share) * first + share * second;
+    };
+    blend(row.voice.pitch, before.voice.pitch, after.voice.pitch);
+    blend(row.voice.intensity, before.voice.intensity, after.voice.intensity);
     for (const auto field : {&Row::frequencies, &Row::bandwidths, &Row::deviations}) {
         for (std::size_t k = 0; k < FormantOptions::max_count; ++k) {
-            const double value = (1 - share) * (before.*field)[k] + share * (after.*field)[k];
-            if (!std::isnan(value)) (row.*field)[k] = value;
+            blend((row.*field)[k], (before.*field)[k], (after.*field)[k]);
         }
     }
     return row;
@@ -22,12 +26,11 @@ Row between(const Row& before, const Row& after, double share) {
 
 }  // namespace
 
-TimeGrid::TimeGrid(const Framing& framing, const FormantOptions& options)
-    : count_(options.count), first_time_(double(framing.length) / 2 / rate) {
-    const double frame_step = double(framing.hop) / rate;
-    time_step_ = options.method == FormantMethod::paper ? frame_step : options.time_step.value_or(frame_step);
-    frames_per_step_ = time_step_ / frame_step;
-}
+TimeGrid::TimeGrid(const Framing& framing, std::size_t count, double time_step)
+    : count_(count),
+      first_time_(double(framing.length) / 2 / rate),
+      time_step_(time_step),
+      frames_per_step_(time_step / (double(framing.hop) / rate)) {}
 
 void TimeGrid::add(const std::vector<Row>& rows) {
     constexpr double rounding = 1e-6;  // in frames: a point this close to a frame is on it
@@ -44,13 +47,17 @@ void TimeGrid::add(const std::vector<Row>& rows) {
 
 FormantTrack TimeGrid::take() {
     const std::size_t size = points_.size();
-    FormantTrack track{time_step_, {}, Matrix(size, count_), Matrix(size, count_), Matrix(size, count_), {}};
+    const Matrix zeros(size, count_);
+    FormantTrack track{time_step_, {}, zeros, zeros, zeros, {}, {}, {}, zeros};
     for (std::size_t t = 0; t < size; ++t) {
         track.times.push_back(first_time_ + double(points_taken_ + t) * time_step_);
         std::copy_n(points_[t].frequencies.begin(), count_, track.frequencies.row(t).begin());
         std::copy_n(points_[t].bandwidths.begin(), count_, track.bandwidths.row(t).begin());
         std::copy_n(points_[t].deviations.begin(), count_, track.deviations.row(t).begin());
-        track.voiced.push_back(points_[t].voiced);
+        std::copy_n(points_[t].alternatives.begin(), count_, track.alternatives.row(t).begin());
+        track.voiced.push_back(!std::isnan(points_[t].voice.pitch));
+        track.pitch.push_back(points_[t].voice.pitch);
+        track.intensity.push_back(points_[t].voice.intensity);
     }
     points_taken_ += size;
     points_.clear();
@@ -59,7 +66,8 @@ FormantTrack TimeGrid::take() {
 
 void TimeGrid::visit(Archive& archive) {
     archive(frames_seen_, points_taken_);
-    archive(previous_.frequencies, previous_.bandwidths, previous_.deviations, previous_.voiced);
+    archive(previous_.frequencies, previous_.bandwidths, previous_.deviations, previous_.alternatives,
+            previous_.voice.pitch, previous_.voice.intensity);
     archive.expect(std::abs(double(points_taken_) * frames_per_step_ - double(frames_seen_)) <= frames_per_step_ + 2);
 }
 

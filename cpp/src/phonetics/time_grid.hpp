@@ -13,7 +13,7 @@ namespace voxspan::phonetics {
 /// The pooled method always tracks at its own step, so that a formant at a given time is the same for any other.
 class TimeGrid {
 public:
-    TimeGrid(const Framing& framing, const FormantOptions& options);
+    TimeGrid(const Framing& framing, std::size_t count, double time_step);
 
     /// Continues with the next frames.
     void add(const std::vector<Row>& rows);

@@ -9,7 +9,7 @@ namespace {
 constexpr float impossible = 1e9f;
 
 /// For each hypothesis of `to`, the least of arrival + own cost + jump over the hypotheses of `from`.
-Costs propagate(const Evidence& from, const Costs& arrival, const Evidence& to) {
+Costs propagate(const Evidence& from, const Costs& arrival, const Evidence& to, const float* jump_cost) {
     // Through a closure or a fricative the formants are hardly seen, and may come out anywhere.
     const float tie = std::sqrt(std::min(from.weight, to.weight));
     const float jump[chosen_formants] = {tie * jump_cost[0], tie * jump_cost[1], tie * jump_cost[2]};
@@ -36,12 +36,13 @@ Costs propagate(const Evidence& from, const Costs& arrival, const Evidence& to) 
 
 }  // namespace
 
-std::vector<Costs> path_costs(const std::vector<Evidence>& frames) {
+std::vector<Costs> path_costs(const std::vector<Evidence>& frames, const Tuning& tuning) {
     std::vector<Costs> costs(frames.size());
-    for (std::size_t t = 1; t < frames.size(); ++t) costs[t] = propagate(frames[t - 1], costs[t - 1], frames[t]);
+    for (std::size_t t = 1; t < frames.size(); ++t)
+        costs[t] = propagate(frames[t - 1], costs[t - 1], frames[t], tuning.jump_cost);
     Costs after{};
     for (std::size_t t = frames.size(); t-- > 0;) {
-        if (t + 1 < frames.size()) after = propagate(frames[t + 1], after, frames[t]);
+        if (t + 1 < frames.size()) after = propagate(frames[t + 1], after, frames[t], tuning.jump_cost);
         for (std::size_t s = 0; s < frames[t].hypotheses.size(); ++s) {
             costs[t][s] += after[s] + frames[t].weight * frames[t].hypotheses[s].cost;
         }

@@ -15,14 +15,11 @@ struct Evidence {
     float pitch;   ///< in Hz
 };
 
-/// The cost of a jump in log frequency from one frame to the next. F1 moves fastest.
-constexpr float jump_cost[chosen_formants] = {3.0f, 10.0f, 13.0f};
-
 /// One for each hypothesis of a frame.
 using Costs = std::array<float, max_hypotheses>;
 
 /// The cost of the cheapest whole path through each hypothesis, less a constant for each frame, by Viterbi's recursion
 /// from both ends.
-std::vector<Costs> path_costs(const std::vector<Evidence>& frames);
+std::vector<Costs> path_costs(const std::vector<Evidence>& frames, const Tuning& tuning);
 
 }  // namespace voxspan::phonetics

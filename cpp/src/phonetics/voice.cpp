@@ -19,7 +19,8 @@ constexpr float no_power = 1e-30f;
 
 std::vector<float> hann(std::size_t length) {
     std::vector<float> window(length);
-    for (std::size_t i = 0; i < length; ++i) window[i] = square(float(std::sin(pi * (double(i) + 0.5) / double(length))));
+    for (std::size_t i = 0; i < length; ++i)
+        window[i] = square(float(std::sin(pi * (double(i) + 0.5) / double(length))));
     return window;
 }
 
@@ -52,15 +53,18 @@ Voicing prepare(Signal x) {
     static const Resampler low_pass(rate, pitch_rate, {0.8, 1.1, 50.0});
     const std::size_t count = (x.size() - frame_length) / hop + 1;
     const double mean = sum_of(x.size(), [&](std::size_t i) { return x[i] - x[0]; }) / double(x.size()) + x[0];
-    const double scale = sum_of(x.size(), [&](std::size_t i) { return std::abs(x[i] - mean); }) / double(x.size()) + 1e-300;
+    const double scale =
+        sum_of(x.size(), [&](std::size_t i) { return std::abs(x[i] - mean); }) / double(x.size()) + 1e-300;
     std::vector<double> y(x.size()), low;
-    std::transform(x.begin(), x.end(), y.begin(), [&, factor = 1 / scale](double sample) { return (sample - mean) * factor; });
+    std::transform(x.begin(), x.end(), y.begin(),
+                   [&, factor = 1 / scale](double sample) { return (sample - mean) * factor; });
     Resampler resampler = low_pass;
     resampler.push(y, low);
     resampler.flush(low);
 
     constexpr std::size_t lead = (Periodicity::length - frame_length / decimation) / 2;
-    Voicing signal{scale, std::vector<float>(low.size() + 2 * lead), windowed_powers(std::vector<float>(y.begin(), y.end()), count), std::vector<float>(count)};
+    Voicing signal{scale, std::vector<float>(low.size() + 2 * lead),
+                   windowed_powers(std::vector<float>(y.begin(), y.end()), count), std::vector<float>(count)};
     for (std::size_t i = 1; i < low.size(); ++i) signal.low[lead + i] = float(low[i] - emphasis * low[i - 1]);
     for (std::size_t t = 0; t < count; ++t) {
         const float* middle = &signal.low[t * low_hop + (Periodicity::length - low_hop) / 2];
@@ -74,20 +78,25 @@ MatrixOf<float> inputs_of(const Voicing& signal) {
     static const std::vector<float> window = hann(Periodicity::length), roots = unit_roots<float>(Periodicity::length);
     const std::size_t count = signal.own.size();
     MatrixOf<float> inputs(count, pitch_input_count);
-    dispatch<Resonances>().periodicity({signal.low.data(), signal.low.size(), count, Periodicity::length, low_hop}, window.data(), roots.data(), inputs.data(), inputs.columns());
+    dispatch<Resonances>().periodicity({signal.low.data(), signal.low.size(), count, Periodicity::length, low_hop},
+                                       window.data(), roots.data(), inputs.data(), inputs.columns());
     for (std::size_t t = 0; t < count; ++t) {
         const auto loudest = [&](std::size_t reach) {
             const Span<const float> near = nearby(signal.own, t, reach);
             return *std::max_element(near.begin(), near.end());
         };
-        const auto relative = [&](float power) { return std::clamp(std::log(signal.own[t]) - std::log(power), -9.0f, 9.0f) / 2; };
-        const float levels[] = {relative(loudest(2)), relative(loudest(12)) + 1, relative(loudest(40)) + 1, relative(signal.whole[t] + no_power) + 1};
+        const auto relative = [&](float power) {
+            return std::clamp(std::log(signal.own[t]) - std::log(power), -9.0f, 9.0f) / 2;
+        };
+        const float levels[] = {relative(loudest(2)), relative(loudest(12)) + 1, relative(loudest(40)) + 1,
+                                relative(signal.whole[t] + no_power) + 1};
         std::copy_backward(std::begin(levels), std::end(levels), inputs.row(t).end());
     }
     return inputs;
 }
 
-/// Mains hum is periodic too, but it keeps exact time, as no voice does, and it is the floor that louder sounds stand on.
+/// Mains hum is periodic too, but it keeps exact time, as no voice does, and it is the floor that louder sounds stand
+/// on.
 bool is_hum(const Voicing& signal, std::size_t t, float loudest) {
     constexpr float under_speech = 0.05f, floor_spread = 2.5f, least_likeness = 0.5f;
     constexpr std::size_t length = 180, tenth = pitch_rate / 10;  // 0.1 s is whole cycles of 50 and of 60 Hz
@@ -98,7 +107,9 @@ bool is_hum(const Voicing& signal, std::size_t t, float loudest) {
     const auto repeats = [&](std::size_t first) {
         if (first + tenth + length > signal.low.size()) return false;
         const float *a = &signal.low[first], *b = a + tenth;
-        const auto product = [&](const float* u, const float* v) { return double(sum_of(length, [=](std::size_t i) { return u[i] * v[i]; })); };
+        const auto product = [&](const float* u, const float* v) {
+            return double(sum_of(length, [=](std::size_t i) { return u[i] * v[i]; }));
+        };
         return product(a, b) > least_likeness * std::sqrt(product(a, a) * product(b, b));
     };
     return repeats(start) || (start >= tenth && repeats(start - tenth));

@@ -15,7 +15,7 @@ from .. import formant_plots, plot
 from .._base.errors import counted
 from ..io.replacing import check_writable, replacing
 from ..io.tables import CSV_FILE_ENCODING, write_csv, write_json
-from ..phonetics import export
+from ..phonetics import export, praat_files
 from ..phonetics.file_tracking import TrackOptions
 from ..phonetics.formants import FormantTrack
 from ..phonetics.recordings import Recording
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _DEFAULT_SPAN = (0.0, 20.0)
+_PRAAT_SUFFIXES = ("formant", "pitchtier")
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Outputs:
     @property
     def needs_frames(self) -> bool:
         """Whether something was asked for that only a whole track gives."""
-        return self._suffix == "formant" or self.praat is not None or self.span is not None
+        return self._suffix in _PRAAT_SUFFIXES or self.praat is not None or self.span is not None
 
     @property
     def _suffix(self) -> str | None:
@@ -52,14 +53,14 @@ class Outputs:
 
     def check(self, recordings: Sequence[Recording], by_vowel: bool) -> None:
         """Refuse now what would fail after a long run, or overwrite an input."""
-        if self._suffix not in (None, "csv", "json", "formant"):
-            raise typer.BadParameter(f"-o must end in .csv, .json or .Formant, but it is {self.file}")
+        if self._suffix not in (None, "csv", "json", *_PRAAT_SUFFIXES):
+            raise typer.BadParameter(f"-o must end in .csv, .json, .Formant or .PitchTier, but it is {self.file}")
         if self.file and self.style and self.style.value != self._suffix:
             raise typer.BadParameter(f"--format {self.style.value} does not agree with -o {self.file}")
-        if self.praat and self._suffix == "formant":
-            raise typer.BadParameter("give --praat or -o with a .Formant file, not both")
-        if len(recordings) > 1 and self._suffix == "formant":
-            raise typer.BadParameter("a .Formant file holds one recording; for several, use --praat FOLDER")
+        if self.praat and self._suffix in _PRAAT_SUFFIXES:
+            raise typer.BadParameter("give --praat or -o with a .Formant or .PitchTier file, not both")
+        if len(recordings) > 1 and self.file and self._suffix in _PRAAT_SUFFIXES:
+            raise typer.BadParameter(f"a {self.file.suffix} file holds one recording; for several, use --praat FOLDER")
         if len(recordings) > 1 and self.picture and not by_vowel:
             raise typer.BadParameter(f"--plot draws the tracks of one recording, but there are {len(recordings)}")
         if self.span and not (self.picture and 0 <= self.span[0] < self.span[1]):
@@ -81,7 +82,10 @@ class Outputs:
             for recording, track in results:
                 if target := self._praat_path(recording):
                     target.parent.mkdir(parents=True, exist_ok=True)
-                    export.write_praat(target, track, track.frames, track.duration)
+                    if self._suffix == "pitchtier":
+                        praat_files.write_pitch_tier(target, track, track.duration)
+                    else:
+                        praat_files.write_formant(target, track, track.frames, track.duration)
                 if self.picture:
                     drawn.append((recording, track))
                 yield recording, track
@@ -92,7 +96,7 @@ class Outputs:
                     names = np.broadcast_to(np.array(recording.name, dtype=object), len(part.times))
                     yield {"file": names, **export.columns_of(part)}
 
-        if self._suffix == "formant" or (self.praat and not self.file and not self.style):
+        if self._suffix in _PRAAT_SUFFIXES or (self.praat and not self.file and not self.style):
             if saved := sum(1 for _ in tracks()):
                 tell(f"Saved {counted(saved, 'track')} in {self.file or self.praat}.")
         else:
@@ -123,7 +127,7 @@ class Outputs:
             self._save(formant_plots.vowel_figure(whole))
 
     def _praat_path(self, recording: Recording) -> Path | None:
-        if self._suffix == "formant":
+        if self._suffix in _PRAAT_SUFFIXES:
             return self.file
         inside = [part for part in Path(recording.title).parts if part not in ("/", "..")]
         return self.praat and self.praat / f"{Path(*inside)}.Formant"

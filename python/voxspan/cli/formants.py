@@ -108,7 +108,7 @@ def formants(
         (textgrid, points, vowels, vowel_pattern, phone_tier, word_tier, carry, speaker_channel, speaker_from, lobanov)
     )
     if wants_frames and wants_vowels:
-        raise typer.BadParameter("--frames, --praat, --plot-span and .Formant files go with no option for vowels")
+        raise typer.BadParameter("--frames, --praat, --plot-span and Praat's files go with no option for vowels")
 
     others: list[Path] = []
     recordings, failures = find_recordings(sources, textgrid, pair=not wants_frames, passed_over=others)

@@ -7,12 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
-from .._base.checks import Floats, as_count, as_member, as_rate, as_real, as_samples, as_signal, as_threads
+from .._base.checks import Floats, as_count, as_member, as_rate, as_real, as_signal, as_threads
 from .._base.results import short_repr
 from .._base.sharing import independent_copy
-
-# Samples that are converted to float64 at a time, so that a long recording is never copied whole.
-_CHUNK = 2**22
+from .tracks import joined, track_whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +21,14 @@ class FormantTrack:
         times: (T,) centres of the frames, in seconds from the start of the signal.
         frequencies: (T, count) in Hz, rising along each row.
         bandwidths: (T, count) in Hz.
-        std: (T, count) the standard deviation of each frequency, in Hz. The paper's method has none, and gives NaN.
-        voiced: (T,) whether the frame is periodic. Whisper and fricatives have values but are not voiced.
+        std: (T, count) the standard deviation of each frequency in Hz, which also grows with the chance that
+            it is the wrong resonance. The paper's method has none, and gives NaN.
+        voiced: (T,) whether the frame has a pitch. Whisper and fricatives have values but are not voiced.
         time_step: Seconds from one frame to the next.
+        pitch: (T,) in Hz, as `pitch` gives it; NaN where unvoiced.
+        intensity: (T,) in dB, as `pitch` gives it.
+        alternatives: (T, count) the next-best reading in Hz: the likeliest in which F1, F2 or F3 lies elsewhere.
+            NaN where no other is plausible, and with the paper's method.
     """
 
     times: Floats
@@ -34,18 +37,16 @@ class FormantTrack:
     std: Floats
     voiced: NDArray[np.bool_]
     time_step: float
+    pitch: Floats
+    intensity: Floats
+    alternatives: Floats
 
     __repr__ = short_repr
 
     @classmethod
     def concatenate(cls, parts: Iterable[FormantTrack]) -> FormantTrack:
         """Join what one `FormantStream` returned, in order."""
-        tracks = list(parts)
-        if not tracks:
-            raise ValueError("parts is empty")
-        names = ("times", "frequencies", "bandwidths", "std", "voiced")
-        arrays = {name: np.concatenate([getattr(track, name) for track in tracks]) for name in names}
-        return cls(**arrays, time_step=tracks[0].time_step)
+        return joined(parts)
 
 
 class FormantStream:
@@ -109,8 +110,9 @@ def formants(
         sample_rate: In Hz, from 4,000 up.
         count: How many formants to report, up to 4. It changes none of their values.
         time_step: Seconds between frames, from 0.001 to 10; by default 0.01, or the paper's 0.0075.
-        method: "pooled" chooses a path through the poles of several noise-aware models. "paper" is the recipe of
-            Smith, de Freitas, Robinson and Niranjan (1999), which is here for research and far less accurate.
+        method: "pooled" chooses a path through the poles of several noise-aware models, guided by a small network.
+            "paper" is the recipe of Smith, de Freitas, Robinson and Niranjan (1999), which is here for research
+            and far less accurate.
         init: Where EM starts in the paper's method; see `fit_frames`.
         iterations: The most EM iterations a frame; by default 20, or the paper's 50. With 0, the pooled method leaves
             noise out of its models and the paper's method keeps its start.
@@ -130,9 +132,4 @@ def formants(
     stream = FormantStream(
         sample_rate, count=count, time_step=time_step, method=method, init=init, iterations=iterations
     )
-    samples = as_samples(x, "x")
-    parts = [stream.push(samples[at : at + _CHUNK], threads=threads) for at in range(0, len(samples), _CHUNK)]
-    track = FormantTrack.concatenate([*parts, stream.flush(threads=threads)])
-    if len(track.times) == 0:
-        raise ValueError(f"x is too short: it has {len(samples)} samples and needs 30 ms" if parts else "x is empty")
-    return track
+    return track_whole(stream, x, threads)

@@ -25,6 +25,9 @@ struct OwnedTrack : voxspan_formant_track {
         bandwidths = entries_of(source.bandwidths);
         deviations = entries_of(source.deviations);
         voiced = entries_of(source.voiced);
+        pitch = entries_of(source.pitch);
+        intensity = entries_of(source.intensity);
+        alternatives = entries_of(source.alternatives);
     }
 
     const FormantTrack source;
