@@ -37,7 +37,7 @@ Tracker = Callable[[Token], np.ndarray]
 
 
 def read_tokens(folder: Path) -> list[Token]:
-    """The vowels that formants.csv lists."""
+    """The vowels of the even-numbered talkers, whom nothing was fitted to."""
     with (folder / "formants.csv").open(newline="") as table:
         return [
             Token(
@@ -47,6 +47,7 @@ def read_tokens(folder: Path) -> list[Token]:
                 np.array([[float(row[f"f{k}_{point}"] or "nan") for k in (1, 2, 3)] for point in POINTS]),
             )
             for row in csv.DictReader(table)
+            if int(row["token"][1:3]) % 2 == 0
         ]
 
 
@@ -120,11 +121,11 @@ def main(data: Path) -> None:
     print_row("Errors within 2 `std`: F1, F2, F3", *map(coverage, conditions.values()))
 
     print()
-    print_row('`method="paper"`, clean, every seventh token', "The start alone", "After 50 EM iterations")
+    print_row('`method="paper"`, clean, every fifth token', "The start alone", "After 50 EM iterations")
     print_row(*["---"] * 3)
     for init in ("subspace", "arma", "ar1"):
         print_row(
-            f"`{init}`", *(summary(voxspan(method="paper", init=init, iterations=n), clean[::7]) for n in (0, 50))
+            f"`{init}`", *(summary(voxspan(method="paper", init=init, iterations=n), clean[::5]) for n in (0, 50))
         )
 
 

@@ -2,7 +2,8 @@
 
     python bench/pitch_accuracy.py DATA_FOLDER
 
-A frame is wrong if it is voiced on one side only, or more than 20 % off. The fine error is over the other voiced frames.
+A frame is wrong if it is voiced on one side only, or more than 20 % off. The fine error is over the other voiced
+frames.
 """
 
 import sys
@@ -51,9 +52,8 @@ def main(data: Path) -> None:
                 )
             found, truth = np.hstack(pairs)
             error = abs(found / truth - 1)
-            cells.append(
-                f"{100 * np.mean((np.isnan(found) != np.isnan(truth)) | (error > 0.2)):.1f} %, {100 * error[error <= 0.2].mean():.2f} %"
-            )
+            wrong = (np.isnan(found) != np.isnan(truth)) | (error > 0.2)
+            cells.append(f"{100 * wrong.mean():.1f} %, {100 * error[error <= 0.2].mean():.2f} %")
         print_row(name, *cells)
 
 

@@ -36,6 +36,22 @@ def hiss(length: int, random: np.random.Generator) -> Sound:
     )
 
 
+def machine(length: int, random: np.random.Generator) -> Sound:
+    """Rumble that swells and falls, with the nearly steady partials of a motor in it."""
+    time, knots = np.arange(length) / RATE, np.arange(length * 3 / RATE + 1) / 3
+
+    def wandering(size: float) -> np.ndarray:
+        return np.exp(np.interp(time, knots, size * random.standard_normal(len(knots))))
+
+    x = sosfilt(butter(2, 2 ** random.uniform(7.5, 12), fs=RATE, output="sos"), hiss(length, random))
+    x *= wandering(random.uniform(0, 0.3)) / x.std()
+    for _ in range(random.integers(3)):
+        phase = 2 * np.pi * np.cumsum(2 ** random.uniform(5, 9) * wandering(random.uniform(0, 0.01))) / RATE
+        whine = sum(random.lognormal() * np.sin(k * phase) / k for k in range(1, random.integers(2, 8)))
+        x += whine * wandering(0.2) * 10 ** random.uniform(-0.9, 0.1) / whine.std()
+    return x.astype(np.float32)
+
+
 def tune(length: int, random: np.random.Generator) -> Sound:
     """Struck, plucked and held notes, some with vibrato, over bursts of noise for drums."""
     x, beat = np.zeros(length + 2 * RATE), int(random.uniform(0.1, 0.5) * RATE)

@@ -4,6 +4,7 @@ The readers of `running-speech`, the vowels, the pitch sentences and the recorde
 """
 
 import pickle
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -101,12 +102,12 @@ def formants_at(formants: np.ndarray, places: np.ndarray) -> np.ndarray:
 class Spoiler:
     """Rooms, microphones, narrow bands and noises."""
 
-    def __init__(self, data: Path, voices: list[Tracks], random: np.random.Generator) -> None:
+    def __init__(self, data: Path, voices: list[Tracks], random: np.random.Generator, more_noises: Sequence[Sound] = ()) -> None:
         self._random, length = random, 20 * RATE
         self._rooms = [acoustics.room(random) for _ in range(500)]
         babble = [sum(np.resize(voices[k].x, length) for k in random.integers(len(voices), size=20)) for _ in range(20)]
         hisses = [acoustics.hiss(length, random) for _ in range(90)]
-        self._noises = [x / x.std() for x in (*hisses, *babble, *material.everyday_sounds(data))]
+        self._noises = [x / x.std() for x in (*hisses, *babble, *material.everyday_sounds(data), *more_noises)]
 
     def __call__(self, x: Sound, rooms: float, lowest_decibels: float, narrow: float = 0.2) -> Sound:
         """In a room and in a narrow band for these shares of the calls, and in noise of this ratio or a higher one."""

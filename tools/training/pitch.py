@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+import acoustics
 import distributions
 import labelled
 import material
@@ -17,7 +18,7 @@ from material import RATE
 from student import Student
 from voxspan import _core
 
-SEED, PIECES, SECONDS, UPDATES = 0, 14_000, 4, 14_000
+SEED, PIECES, SECONDS, UPDATES = 0, 16_000, 4, 14_000
 SCALE, BLOCKS = (127, 37.0, 1080.0), ((1, 1), (2, 2), (4, 4))
 
 
@@ -41,7 +42,8 @@ def bank(data: Path, work: Path) -> tuple[Tensor, Tensor]:
     pitches = np.exp(random.uniform(np.log(40), np.log(1000), 1200))
     made_up = [talkers.say(random, SECONDS + 1, usual) for usual in (*pitches[:900], *500 * [None])]
     made_up += [tone(random, usual) for usual in pitches[900:]]
-    spoil, inputs, labels = labelled.Spoiler(data, real, random), None, []
+    machines = [acoustics.machine(8 * RATE, random) for _ in range(250)]
+    spoil, inputs, labels = labelled.Spoiler(data, real, random, machines), None, []
     for k in range(PIECES):
         source, speed = (real, np.exp(random.uniform(-0.45, 0.35))) if k % 3 else (made_up, random.uniform(0.95, 1.05))
         piece = labelled.excerpt(source[random.integers(len(source))], SECONDS * RATE, speed, random)

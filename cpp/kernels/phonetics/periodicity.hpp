@@ -41,6 +41,7 @@ inline void periodicity(const Frames<float>& frames, const float* window, const 
         for (const Floats power : powers) put(log(power / total + 1e-5f) / 3 + 2.5f);
         normalised_correlations(x, r);
         for (size_t lag = Periodicity::shortest; lag <= Periodicity::longest; ++lag) put(Periodicity::gain * r[lag]);
+        put(log(total) / 3);
     }
 }
 

@@ -31,7 +31,8 @@ struct Resonances {
     /// @param roots   exp(-2 pi i k / transform_length) for k < transform_length, as (real, imaginary)
     void (*power_spectra)(const Frames<double>& frames, const double* window, const double* roots, double* spectra);
 
-    /// Starts a row for each frame with its log spectrum, as shares of its power, and then its correlations.
+    /// Starts a row for each frame with its log spectrum, as shares of its power, then its correlations, and
+    /// then the log of that power on the same scale.
     /// @param window, roots  of Periodicity::length, as above
     void (*periodicity)(const Frames<float>& frames, const float* window, const float* roots, float* rows,
                         std::size_t stride);

@@ -12,7 +12,9 @@ namespace voxspan::phonetics {
 using kernels::phonetics::Periodicity;
 
 constexpr std::size_t pitch_rate = 4000;
-constexpr std::size_t pitch_input_count = Periodicity::bins + Periodicity::lags + 4;
+/// The lowest bins are also shown against the background.
+constexpr std::size_t background_bins = 64;
+constexpr std::size_t pitch_input_count = Periodicity::bins + Periodicity::lags + 1 + background_bins + 4;
 
 /// A network gives each frame's likely pitches, Viterbi's recursion chooses among them, and the correlations place the
 /// chosen one exactly.

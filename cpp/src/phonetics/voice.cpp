@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "phonetics/frames.hpp"
 #include "phonetics/pitch_path.hpp"
@@ -32,9 +33,9 @@ struct Voicing {
     std::vector<float> own;    // the power of `low` in each frame's own 10 ms
 };
 
-/// Under a window of 50 ms, which is long enough that a man's pulses leave no ripple, and without the offset.
+/// Under a window of 40 ms, about as wide as Praat's for pitches from 100 Hz, and without the offset.
 std::vector<float> windowed_powers(Span<const float> y, std::size_t count) {
-    constexpr std::size_t length = 800, lead = (length - frame_length) / 2;
+    constexpr std::size_t length = 640, lead = (length - frame_length) / 2;
     static const std::vector<float> window = hann(length);
     std::vector<float> powers(count);
     for (std::size_t t = 0; t < count; ++t) {
@@ -73,13 +74,39 @@ Voicing prepare(Signal x) {
     return signal;
 }
 
-/// After the spectrum and the correlations come the frame's power against its neighbours', and against the whole band.
+/// Puts each frame's power and lowest bins against the mean of the quietest fifth of the frames within a second, by
+/// which a motor's steady partials are told from a voice's.
+void add_background(MatrixOf<float>& inputs) {
+    constexpr std::size_t stretch = 25, reach = 100, level = Periodicity::bins + Periodicity::lags;
+    std::vector<float> levels(inputs.rows());
+    for (std::size_t t = 0; t < levels.size(); ++t) levels[t] = inputs(t, level);
+    std::vector<std::size_t> quiet;
+    for (std::size_t first = 0; first < levels.size(); first += stretch) {
+        quiet.resize(std::min(first + stretch + reach, levels.size()) - (first - std::min(first, reach)));
+        std::iota(quiet.begin(), quiet.end(), first - std::min(first, reach));
+        const std::size_t count = (quiet.size() + 4) / 5;
+        std::nth_element(quiet.begin(), quiet.begin() + count - 1, quiet.end(), [&](std::size_t a, std::size_t b) { return levels[a] < levels[b]; });
+        float floor = 0.0f, shape[background_bins] = {};
+        for (const std::size_t t : Span<const std::size_t>(quiet).slice(0, count)) {
+            floor += levels[t] / float(count);
+            for (std::size_t k = 0; k < background_bins; ++k) shape[k] += inputs(t, k) * (1 / float(count));
+        }
+        for (std::size_t t = first; t < std::min(first + stretch, levels.size()); ++t) {
+            const float rise = levels[t] - floor;
+            inputs(t, level) = std::clamp(rise, -1.0f, 3.0f) - 1;
+            for (std::size_t k = 0; k < background_bins; ++k) inputs(t, level + 1 + k) = std::clamp(inputs(t, k) - shape[k] + rise, -0.5f, 2.0f) - 0.5f;
+        }
+    }
+}
+
+/// Last come the frame's power against its neighbours', and against the whole band.
 MatrixOf<float> inputs_of(const Voicing& signal) {
     static const std::vector<float> window = hann(Periodicity::length), roots = unit_roots<float>(Periodicity::length);
     const std::size_t count = signal.own.size();
     MatrixOf<float> inputs(count, pitch_input_count);
     dispatch<Resonances>().periodicity({signal.low.data(), signal.low.size(), count, Periodicity::length, low_hop},
                                        window.data(), roots.data(), inputs.data(), inputs.columns());
+    add_background(inputs);
     for (std::size_t t = 0; t < count; ++t) {
         const auto loudest = [&](std::size_t reach) {
             const Span<const float> near = nearby(signal.own, t, reach);

@@ -19,7 +19,7 @@ class PitchTrack:
     Attributes:
         times: (T,) centres of the frames, in seconds from the start of the signal.
         frequencies: (T,) in Hz; NaN where unvoiced.
-        intensity: (T,) in dB over 50 ms, below 8 kHz. As in Praat, samples count as pascals, so a sine of amplitude 1
+        intensity: (T,) in dB over 40 ms, below 8 kHz. As in Praat, samples count as pascals, so a sine of amplitude 1
             has 91 dB, and digital silence has -300.
         time_step: Seconds from one frame to the next.
     """

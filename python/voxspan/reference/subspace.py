@@ -108,7 +108,7 @@ def distance(prototype: Sequence[Trajectory], matrices: Floats) -> float:
         X = matrices[psi.start : psi.stop]
         content = np.zeros(len(w))
         content[: len(X)] = np.linalg.norm(X @ psi.vectors[: len(X), :, None], axis=(1, 2))
-        weighted += w @ np.abs(w - content / w)
+        weighted += float(w @ np.abs(w - content / w))
         total += w.sum()
     return weighted / total
 
