@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "glue.hpp"
+#include "phonetics/pitch_path.hpp"
 #include "phonetics/pooled.hpp"
 #include "signal/checks.hpp"
 #include "words/confidence.hpp"
@@ -18,6 +19,17 @@ py::array_t<float> copy_of(const MatrixOf<float>& rows) {
     return py::array_t<float>({rows.rows(), rows.columns()}, rows.data());
 }
 
+/// The fields of a struct of floats.
+template <class Struct>
+using Numbers = std::array<float, sizeof(Struct) / sizeof(float)>;
+
+template <class Struct>
+Struct from_numbers(const Numbers<Struct>& numbers) {
+    Struct fields;
+    std::memcpy(&fields, numbers.data(), sizeof fields);
+    return fields;
+}
+
 /// A recording at 16 kHz that can be tracked again and again, with other numbers for the Tuning.
 class FormantTrial {
 public:
@@ -25,9 +37,8 @@ public:
         : analyser_(phonetics::rate / 2.0, {}), seen_(analyser_.observe(with_a_frame(x), {})) {}
 
     /// A row for each frame: F1 to F3, and their deviations.
-    Array track(const std::array<float, sizeof(phonetics::Tuning) / sizeof(float)>& numbers) const {
-        phonetics::Tuning tuning;
-        std::memcpy(&tuning, numbers.data(), sizeof tuning);
+    Array track(const Numbers<phonetics::Tuning>& numbers) const {
+        const auto tuning = from_numbers<phonetics::Tuning>(numbers);
         return to_array(without_gil(1, [&](const Execution&) {
             std::vector<double> values;
             for (const phonetics::Row& row : analyser_.track(seen_, tuning)) {
@@ -47,6 +58,11 @@ private:
 
 void bind_training(py::module_& module) {
     py::class_<FormantTrial>(module, "FormantTrial").def(py::init<const Array&>()).def("track", &FormantTrial::track);
+    module.def("pitch_trial", [](const py::array_t<float, py::array::c_style>& inputs, const Numbers<phonetics::PitchTuning>& numbers) {
+        const MatrixOf<float> rows({inputs.data(), std::size_t(inputs.size())}, phonetics::pitch_input_count);
+        require(rows.rows() > 0, "inputs is empty");
+        return from_vector(phonetics::pitch_path(rows, from_numbers<phonetics::PitchTuning>(numbers)));
+    });
     module.def("pitch_inputs", [](const Array& x) { return copy_of(phonetics::pitch_inputs(with_a_frame(x))); });
     module.def("formant_inputs", [](const Array& x) {
         return copy_of(phonetics::formant_inputs(phonetics::frame_spectra(with_a_frame(x))));

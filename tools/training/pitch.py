@@ -18,7 +18,7 @@ from material import RATE
 from student import Student
 from voxspan import _core
 
-SEED, PIECES, SECONDS, UPDATES = 0, 16_000, 4, 14_000
+SEED, PIECES, SECONDS, UPDATES = 0, 16_000, 4, 15_000
 SCALE, BLOCKS = (127, 37.0, 1080.0), ((1, 1), (2, 2), (4, 4))
 
 
@@ -36,21 +36,36 @@ def tone(random: np.random.Generator, usual: float) -> talkers.Tracks:
     )
 
 
+def varied(piece: talkers.Tracks, spoil: labelled.Spoiler, random: np.random.Generator) -> np.ndarray:
+    """Spoiled, often with a long pause, and at times with a stretch that is far quieter. The pitch is kept true."""
+    frames = np.arange(len(piece.pitch))
+
+    def stretch(shortest: int, longest: int) -> np.ndarray:
+        return (frames - random.integers(len(frames))) % len(frames) < random.integers(shortest, longest)
+
+    def gains(chosen: np.ndarray, gain: float) -> np.ndarray:
+        return np.interp(np.arange(len(piece.x)) / labelled.HOP, frames, np.where(chosen, gain, 1))
+
+    pause = stretch(30, 420) & (random.random() < 0.4)
+    piece.pitch[pause] = 0
+    x = spoil(piece.x * gains(pause, 0), 0.1, -5)
+    return x * gains(stretch(25, 200), 10 ** random.uniform(-3.5, -0.7)) if random.random() < 0.15 else x
+
+
 def bank(data: Path, work: Path) -> tuple[Tensor, Tensor]:
     """The inputs of each frame of each piece, and the place of its pitch: -1 if it has none."""
     random, real = np.random.default_rng(SEED), labelled.real_speech(data, work)
-    pitches = np.exp(random.uniform(np.log(40), np.log(1000), 1200))
-    made_up = [talkers.say(random, SECONDS + 1, usual) for usual in (*pitches[:900], *500 * [None])]
-    made_up += [tone(random, usual) for usual in pitches[900:]]
+    pitches = np.exp(random.uniform(np.log(40), np.log(1040), 1500))
+    made_up = [talkers.say(random, SECONDS + 1, usual) for usual in (*pitches[:1100], *500 * [None])]
+    made_up += [tone(random, usual) for usual in pitches[1100:]]
     machines = [acoustics.machine(8 * RATE, random) for _ in range(250)]
     spoil, inputs, labels = labelled.Spoiler(data, real, random, machines), None, []
     for k in range(PIECES):
         source, speed = (real, np.exp(random.uniform(-0.45, 0.35))) if k % 3 else (made_up, random.uniform(0.95, 1.05))
         piece = labelled.excerpt(source[random.integers(len(source))], SECONDS * RATE, speed, random)
-        sounds = random.random() > 0.03
-        rows = _core.pitch_inputs(spoil(sounds * piece.x, 0.12, -6).astype(float))
+        rows = _core.pitch_inputs(varied(piece, spoil, random).astype(float))
         inputs = np.empty((PIECES, *rows.shape), np.float16) if inputs is None else inputs
-        inputs[k], hertz = rows, sounds * labelled.pitch_at(piece.pitch, np.arange(len(rows)) + 1.5)
+        inputs[k], hertz = rows, labelled.pitch_at(piece.pitch, np.arange(len(rows)) + 1.5)
         labels.append(np.where(hertz == 0, -1, distributions.places(hertz, *SCALE)))
     return torch.from_numpy(inputs), torch.from_numpy(np.array(labels, np.float32))
 

@@ -17,9 +17,10 @@ import labelled
 import material
 import talkers
 from material import RATE
+from search import search
 from voxspan import _core
 
-SEED, FACTORS = 1, (2.0, 1.6, 1.35, 1.2, 1.1)
+SEED = 1
 # Where the search starts, in the order of phonetics/tuning.hpp.
 START = {
     "prior_weight": [1, 1, 1],
@@ -112,17 +113,6 @@ class Loss:
         return sum(weight * np.nanmean(loss[self.kinds == kind]) for kind, weight in WEIGHTS.items())
 
 
-def search(loss: Loss, start: np.ndarray) -> np.ndarray:
-    """One number at a time, by ever smaller factors. A change must gain more than chance would."""
-    numbers, least = start.copy(), loss(start)
-    for factor in FACTORS:
-        for k, step in itertools.product(range(len(numbers)), (factor, 1 / factor)):
-            while (value := loss(tried := numbers * np.where(np.arange(len(numbers)) == k, step, 1))) < least - 3e-5:
-                numbers, least = tried, value
-        print(f"by {factor}: {least:.5f}", flush=True)
-    return numbers
-
-
 if __name__ == "__main__":
     measure = Loss(list(recordings(*material.folders(__doc__))))
-    material.write_fitted("phonetics", "tuning", search(measure, np.concatenate([*START.values()]).astype(float)))
+    material.write_fitted("phonetics", "tuning", search(measure, np.concatenate([*START.values()]).astype(float), 3e-5))

@@ -51,7 +51,7 @@ public:
         float passed = 0.0f;
         std::size_t i = 0;
         for (; i < poles_.count && logs_[i] < log_frequency + agreement / 2; ++i) passed += passing_[i];
-        while (i < poles_.count && poles_.items[i].bandwidth > 900) ++i;
+        while (i < poles_.count && poles_.items[i].bandwidth > broadest_formant) ++i;
         return {passed, i < poles_.count ? poles_.items[i] : Pole{}};
     }
 

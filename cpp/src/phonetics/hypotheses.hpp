@@ -14,6 +14,8 @@ constexpr std::size_t all_formants = 4;
 constexpr std::size_t max_hypotheses = 16;
 /// Poles this close in log frequency are readings of the same formant.
 constexpr float agreement = 0.12f;
+/// In Hz. A guess with no pole near it is broader.
+constexpr float broadest_formant = 900.0f;
 
 struct Hypothesis {
     std::array<Pole, all_formants> poles;  ///< the last has frequency 0 where the model has no pole above F3

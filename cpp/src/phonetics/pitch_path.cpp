@@ -22,23 +22,43 @@ constexpr Scale pitch_scale{0, 127, 37.0f, 1080.0f};
 
 /// State 0 is unvoiced, and the others are a frame's peaks.
 constexpr std::size_t states = 4;
-using Choices = std::array<Peak, states>;
+struct Choice {
+    float log_frequency, cost;
+};
+using Choices = std::array<Choice, states>;
 
-// In log probability: for starting or ending a voiced stretch, and for a jump of 1 in log pitch.
-constexpr float switching = 1.0f, jumping = 8.0f;
-
-// Voicing is as likely as all pitches together, so that doubt about the octave does not unvoice a frame.
 Choices choices_of(Span<float> scores) {
     softmax(scores);
-    Choices choices;
-    choices[0] = {0.0f, 0.0f, scores[pitch_scale.count] + 1e-12f};
-    take_peaks(scores.slice(0, pitch_scale.count), pitch_scale, 3, Span<Peak>(choices).slice(1));
-    const float lift = std::max(1 - choices[0].mass, 1e-12f) / choices[1].mass;
-    for (std::size_t s = 1; s < states; ++s) choices[s].mass *= lift;
+    Peak peaks[states - 1];
+    take_peaks(scores.slice(0, pitch_scale.count), pitch_scale, 3, {peaks, states - 1});
+    Choices choices{{{0.0f, -std::log(scores[pitch_scale.count])}}};
+    for (std::size_t s = 1; s < states; ++s) choices[s] = {peaks[s - 1].log_frequency, -std::log(peaks[s - 1].mass)};
     return choices;
 }
 
-std::vector<std::size_t> likeliest_states(const std::vector<Choices>& frames) {
+/// What the network is unsure of is less likely a voice if it is faint, or far from the pitch of the sure frames
+/// within a second and a half. A second speaker's clear voice outweighs both.
+void add_doubts(const MatrixOf<float>& inputs, const PitchTuning& tuning, std::vector<Choices>& frames) {
+    constexpr std::size_t reach = 150;
+    constexpr float octave = 0.693f, sure = 0.2f;
+    std::vector<double> sums(frames.size() + 1), counts(frames.size() + 1);
+    for (std::size_t t = 0; t < frames.size(); ++t) {
+        const bool counted = frames[t][1].cost < sure;
+        sums[t + 1] = sums[t] + counted * frames[t][1].log_frequency;
+        counts[t + 1] = counts[t] + counted;
+    }
+    for (std::size_t t = 0; t < frames.size(); ++t) {
+        const std::size_t first = t - std::min(t, reach), stop = std::min(t + reach + 1, frames.size());
+        const double count = counts[stop] - counts[first];
+        const float faint = std::clamp(-inputs(t, rise_input), 0.0f, 1.0f);
+        for (Choice& peak : Span<Choice>(frames[t]).slice(1)) {
+            const float octaves = count > 0 ? std::abs(peak.log_frequency - float((sums[stop] - sums[first]) / count)) / octave : 0.0f;
+            peak.cost += tuning.voicing + faint * tuning.faintness + (0.2f + 0.8f * faint) * tuning.straying * std::clamp(octaves - 0.5f, 0.0f, 1.0f);
+        }
+    }
+}
+
+std::vector<std::size_t> likeliest_states(const std::vector<Choices>& frames, const PitchTuning& tuning) {
     std::vector<std::array<std::size_t, states>> from(frames.size());
     std::array<float, states> costs{};
     for (std::size_t t = 0; t < frames.size(); ++t) {
@@ -47,10 +67,10 @@ std::vector<std::size_t> likeliest_states(const std::vector<Choices>& frames) {
             costs[s] = t ? INFINITY : 0.0f;
             for (std::size_t u = 0; t && u < states; ++u) {
                 const float jump = std::abs(frames[t][s].log_frequency - frames[t - 1][u].log_frequency);
-                const float cost = before[u] + (s && u ? jumping * jump : s || u ? switching : 0.0f);
+                const float cost = before[u] + (s && u ? tuning.jumping * jump : s || u ? tuning.switching : 0.0f);
                 if (cost < costs[s]) costs[s] = cost, from[t][s] = u;
             }
-            costs[s] -= std::log(frames[t][s].mass);
+            costs[s] += frames[t][s].cost;
         }
     }
     std::vector<std::size_t> path(frames.size());
@@ -61,7 +81,7 @@ std::vector<std::size_t> likeliest_states(const std::vector<Choices>& frames) {
 
 /// The top of the correlation near this period, or near a multiple where the period is only a few samples.
 /// The weaker that top, the more the network's own period counts.
-float exact_period(float period, Span<const float> correlations) {
+float exact_period(float period, Span<const float> correlations, const PitchTuning& tuning) {
     constexpr float shortest_exact = 14.0f, furthest = 0.05f;
     const auto r = [&](std::size_t lag) { return correlations[lag - Periodicity::shortest] / Periodicity::gain; };
     const float multiple = std::ceil(shortest_exact / period);
@@ -78,22 +98,23 @@ float exact_period(float period, Span<const float> correlations) {
     const float phase = std::atan2(r(lag + 1) - r(lag - 1), 2 * r(lag) * std::sin(turn));
     const float found = (float(lag) + phase / std::max(turn, 1e-3f)) / multiple;
     if (std::abs(found / period - 1) > furthest) return period;
-    const float trust = std::clamp(2 * r(lag) / std::cos(phase) - 0.9f, 0.0f, 1.0f);
+    const float trust = std::clamp(1 - tuning.distrust * (0.98f - r(lag) / std::cos(phase)), 0.0f, 1.0f);
     return period + trust * (found - period);
 }
 
 }  // namespace
 
-std::vector<double> pitch_path(const MatrixOf<float>& inputs) {
+std::vector<double> pitch_path(const MatrixOf<float>& inputs, const PitchTuning& tuning) {
     MatrixOf<float> scores = run_network(pitch_model, inputs);
     std::vector<Choices> frames(inputs.rows());
     for (std::size_t t = 0; t < frames.size(); ++t) frames[t] = choices_of(scores.row(t));
-    const std::vector<std::size_t> path = likeliest_states(frames);
+    add_doubts(inputs, tuning, frames);
+    const std::vector<std::size_t> path = likeliest_states(frames, tuning);
     std::vector<double> pitches(frames.size(), NAN);
     for (std::size_t t = 0; t < frames.size(); ++t) {
         if (path[t] == 0) continue;
         const float period = pitch_rate / std::exp(frames[t][path[t]].log_frequency);
-        pitches[t] = pitch_rate / exact_period(period, inputs.row(t).slice(Periodicity::bins));
+        pitches[t] = pitch_rate / exact_period(period, inputs.row(t).slice(Periodicity::bins), tuning);
     }
     return pitches;
 }

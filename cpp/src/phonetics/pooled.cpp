@@ -28,10 +28,15 @@ float weight_of(const Background& background, std::size_t t) {
     return float(background.sound(t) == Sound::voiced ? by_level : 0.4 * by_level);
 }
 
-void fill_row(const Estimates& estimates, double limit, Row& row) {
-    for (std::size_t k = 0; k < all_formants && estimates[k].alternative <= limit; ++k)
-        row.alternatives[k] = estimates[k].alternative;
-    for (std::size_t k = 0; k < all_formants && std::exp(estimates[k].log_frequency) <= limit; ++k) {
+/// In a narrow band, a formant with no pole or one that may lie past the edge is more likely above the band than in it.
+bool is_shown(const Estimate& estimate, std::size_t k, std::optional<double> limit) {
+    if (!limit) return !std::isnan(estimate.log_frequency);
+    return (k == 0 || estimate.bandwidth < broadest_formant) && std::exp(estimate.log_frequency + std::sqrt(estimate.variance)) <= *limit;
+}
+
+void fill_row(const Estimates& estimates, std::optional<double> limit, Row& row) {
+    for (std::size_t k = 0; k < all_formants && estimates[k].alternative <= limit.value_or(INFINITY); ++k) row.alternatives[k] = estimates[k].alternative;
+    for (std::size_t k = 0; k < all_formants && is_shown(estimates[k], k, limit); ++k) {
         row.frequencies[k] = std::exp(estimates[k].log_frequency);
         row.bandwidths[k] = estimates[k].bandwidth;
         row.deviations[k] = row.frequencies[k] * std::sqrt(estimates[k].variance);
@@ -85,7 +90,7 @@ std::vector<Row> PooledAnalyser::track(const Observations& seen, const Tuning& t
                                 std::isnan(pitch) ? unvoiced_spacing : float(pitch)});
         }
         const std::vector<Estimates> estimates = decode(evidence, priors, tuning);
-        for (std::size_t t = first; t < stop; ++t) fill_row(estimates[t - first], limit_.value_or(INFINITY), rows[t]);
+        for (std::size_t t = first; t < stop; ++t) fill_row(estimates[t - first], limit_, rows[t]);
     });
     return rows;
 }

@@ -77,7 +77,7 @@ Voicing prepare(Signal x) {
 /// Puts each frame's power and lowest bins against the mean of the quietest fifth of the frames within a second, by
 /// which a motor's steady partials are told from a voice's.
 void add_background(MatrixOf<float>& inputs) {
-    constexpr std::size_t stretch = 25, reach = 100, level = Periodicity::bins + Periodicity::lags;
+    constexpr std::size_t stretch = 25, reach = 100, level = rise_input;
     std::vector<float> levels(inputs.rows());
     for (std::size_t t = 0; t < levels.size(); ++t) levels[t] = inputs(t, level);
     std::vector<std::size_t> quiet;
@@ -150,7 +150,7 @@ std::vector<Voice> measure_voice(Signal x) {
     constexpr double hearing_threshold = 2e-5, silence = -300.0;  // as Praat has them
     constexpr float rounding = 1e-13f;
     const Voicing signal = prepare(x);
-    const std::vector<double> pitches = pitch_path(inputs_of(signal));
+    const std::vector<double> pitches = pitch_path(inputs_of(signal), fitted_pitch_tuning);
     const float loudest = *std::max_element(signal.whole.begin(), signal.whole.end());
     const double level = 20 * std::log10(signal.scale / hearing_threshold);
     std::vector<Voice> voice(pitches.size());
