@@ -24,7 +24,9 @@ def frames_of(token: Token) -> np.ndarray:
     """Pre-emphasised and windowed, at twice the ceiling."""
     rate = 2 * CEILINGS[token.name[0]]
     x, length = np.diff(vs.resample(token.samples, token.rate, rate), prepend=0), int(SECONDS * rate)
-    return np.pad(x, length)[(token.times * rate).astype(int)[:, None] + length // 2 + np.arange(length)] * np.hamming(length)
+    return np.pad(x, length)[(token.times * rate).astype(int)[:, None] + length // 2 + np.arange(length)] * np.hamming(
+        length
+    )
 
 
 def predicted(frames: np.ndarray) -> list[np.ndarray]:
@@ -44,7 +46,9 @@ def main(data: Path) -> None:
     sources = {
         "Linear prediction": predicted,
         "4SID": lambda frames: np.linalg.eigvals(vs.fit_frames(frames, ORDER, iterations=0, threads=1).A),
-        "4SID and 20 EM iterations": lambda frames: np.linalg.eigvals(vs.fit_frames(frames, ORDER, iterations=20, threads=1).A),
+        "4SID and 20 EM iterations": lambda frames: np.linalg.eigvals(
+            vs.fit_frames(frames, ORDER, iterations=20, threads=1).A
+        ),
     }
     tracked = np.array([resolves(*pair) for t in tokens for pair in zip(voxspan()(t), t.truth, strict=True)])
     print_row("Source", "Frames that it resolves", "Of all frames, resolved by it and not by `formants`", "µs a frame")
@@ -53,8 +57,16 @@ def main(data: Path) -> None:
         frames, start = [frames_of(token) for token in tokens], time.perf_counter()
         poles = [poles_of(part) for part in frames]
         seconds = (time.perf_counter() - start) / len(tracked)
-        found = np.array([resolves(np.angle(z[z.imag > 0]) / np.pi * CEILINGS[t.name[0]], truth) for t, part in zip(tokens, poles, strict=True) for z, truth in zip(part, t.truth, strict=True)])
-        print_row(name, f"{100 * found.mean():.1f} %", f"{100 * np.mean(found & ~tracked):.1f} %", f"{1e6 * seconds:.0f}")
+        found = np.array(
+            [
+                resolves(np.angle(z[z.imag > 0]) / np.pi * CEILINGS[t.name[0]], truth)
+                for t, part in zip(tokens, poles, strict=True)
+                for z, truth in zip(part, t.truth, strict=True)
+            ]
+        )
+        print_row(
+            name, f"{100 * found.mean():.1f} %", f"{100 * np.mean(found & ~tracked):.1f} %", f"{1e6 * seconds:.0f}"
+        )
     print_row("`formants`", f"{100 * tracked.mean():.1f} %", "", "")
 
 

@@ -71,14 +71,19 @@ def main(data: Path) -> None:
     coloured = [np.array([row["r_coloured"] == "1" for row in rows]) for rows in readers]
     conditions = {
         "Clean": clean,
-        "Of those, r-coloured": [replace(t, times=t.times[r], truth=t.truth[r]) for t, r in zip(clean, coloured, strict=True) if r.any()],
+        "Of those, r-coloured": [
+            replace(t, times=t.times[r], truth=t.truth[r]) for t, r in zip(clean, coloured, strict=True) if r.any()
+        ],
         "Steady noise, 10 dB": [replace(t, samples=mix(t.samples, steady, 10, random)) for t in clean],
         "Across a room": [replace(t, samples=in_a_room(t.samples, data, RATE, random)) for t in clean],
         "Made-up speech": [replace(t, name=str(ceiling_by_pitch(t.samples))) for t in made_up()],
     }
     print_row("Badly wrong frames", *conditions)
     print_row(*["---"] * 6)
-    for name, tracker in {"`formants`": voxspan(), "Praat, 5000 or 5500 Hz by pitch": praat(lambda t: int(t.name))}.items():
+    for name, tracker in {
+        "`formants`": voxspan(),
+        "Praat, 5000 or 5500 Hz by pitch": praat(lambda t: int(t.name)),
+    }.items():
         print_row(name, *(f"{100 * badly_wrong(tracker, tokens).mean():.1f} %" for tokens in conditions.values()))
     print_row("Errors within 2 `std`: F1, F2, F3", *map(coverage, conditions.values()))
     print_row("Of the badly wrong, in the largest tenth of `std`", *map(foreseen, conditions.values()))

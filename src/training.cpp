@@ -58,7 +58,8 @@ private:
 
 void bind_training(py::module_& module) {
     py::class_<FormantTrial>(module, "FormantTrial").def(py::init<const Array&>()).def("track", &FormantTrial::track);
-    module.def("pitch_trial", [](const py::array_t<float, py::array::c_style>& inputs, const Numbers<phonetics::PitchTuning>& numbers) {
+    module.def("pitch_trial", [](const py::array_t<float, py::array::c_style>& inputs,
+                                 const Numbers<phonetics::PitchTuning>& numbers) {
         const MatrixOf<float> rows({inputs.data(), std::size_t(inputs.size())}, phonetics::pitch_input_count);
         require(rows.rows() > 0, "inputs is empty");
         return from_vector(phonetics::pitch_path(rows, from_numbers<phonetics::PitchTuning>(numbers)));

@@ -73,7 +73,7 @@ def test_close_formants_are_told_apart(formants, scale, pitch):
 
 
 @pytest.mark.parametrize("name", VOWELS)
-@pytest.mark.parametrize("seconds", [0.03, 0.05, 0.2])
+@pytest.mark.parametrize("seconds", [0.03, 0.05, 0.2, 0.27])
 @pytest.mark.parametrize("snr", [60, 10])
 def test_a_vowel_cut_out_with_no_margin_has_a_value_in_every_frame(name, seconds, snr):
     x = with_noise(vowel(*VOWELS[name]), snr)[2000:][: int(16000 * seconds)]

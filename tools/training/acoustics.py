@@ -1,7 +1,7 @@
 """Made-up rooms and noises. None of the recorded ones that accuracy is measured in is used for training."""
 
 import numpy as np
-from scipy.signal import butter, fftconvolve, sosfilt
+from scipy.signal import butter, fftconvolve, iirpeak, lfilter, sosfilt
 
 from material import RATE, Sound
 
@@ -43,7 +43,12 @@ def machine(length: int, random: np.random.Generator) -> Sound:
     def wandering(size: float) -> np.ndarray:
         return np.exp(np.interp(time, knots, size * random.standard_normal(len(knots))))
 
-    x = sosfilt(butter(2, 2 ** random.uniform(7.5, 12), fs=RATE, output="sos"), hiss(length, random))
+    x = sosfilt(butter(2, 2 ** random.uniform(7.5, 12.5), fs=RATE, output="sos"), hiss(length, random))
+    for _ in range(random.integers(5)):  # a resonance makes of noise something like a wavering tone
+        ringing = lfilter(
+            *iirpeak(2 ** random.uniform(5.5, 9.6), random.uniform(2, 25), RATE), random.standard_normal(length)
+        )
+        x += ringing * wandering(0.3) * x.std() * 10 ** random.uniform(-0.7, 0.3) / ringing.std()
     x *= wandering(random.uniform(0, 0.3)) / x.std()
     for _ in range(random.integers(3)):
         phase = 2 * np.pi * np.cumsum(2 ** random.uniform(5, 9) * wandering(random.uniform(0, 0.01))) / RATE

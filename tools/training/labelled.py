@@ -22,7 +22,7 @@ HOP = RATE // 100
 
 
 def _pitch(sound: parselmouth.Sound, times: np.ndarray) -> np.ndarray:
-    """Two methods, in a range that suits the speaker. Where they differ it is unknown."""
+    """Two methods, in a range that suits the speaker. Where they differ it is unknown; the second's times lag."""
     first = sound.to_pitch_ac(0.02, 60, pitch_ceiling=700).selected_array["frequency"]
     low, high = np.quantile(first[first > 0], [0.25, 0.75]) if (first > 0).any() else (100, 200)
     limits = {"time_step": 0.01, "pitch_floor": max(0.65 * low, 50), "pitch_ceiling": 1.9 * high}
@@ -37,7 +37,7 @@ def _pitch(sound: parselmouth.Sound, times: np.ndarray) -> np.ndarray:
                 between,
             )
         )
-    return np.where(abs(found[0] - found[1]) <= 0.08 * found[0], (found[0] + found[1]) / 2, np.nan)
+    return np.where(abs(found[0] - found[1]) <= 0.08 * found[0], found[0], np.nan)
 
 
 def _formants(sound: parselmouth.Sound, times: np.ndarray, pitch: np.ndarray) -> np.ndarray:
@@ -102,7 +102,9 @@ def formants_at(formants: np.ndarray, places: np.ndarray) -> np.ndarray:
 class Spoiler:
     """Rooms, microphones, narrow bands and noises."""
 
-    def __init__(self, data: Path, voices: list[Tracks], random: np.random.Generator, more_noises: Sequence[Sound] = ()) -> None:
+    def __init__(
+        self, data: Path, voices: list[Tracks], random: np.random.Generator, more_noises: Sequence[Sound] = ()
+    ) -> None:
         self._random, length = random, 20 * RATE
         self._rooms = [acoustics.room(random) for _ in range(500)]
         babble = [sum(np.resize(voices[k].x, length) for k in random.integers(len(voices), size=20)) for _ in range(20)]

@@ -18,7 +18,7 @@ from material import RATE
 from student import Student
 from voxspan import _core
 
-SEED, PIECES, SECONDS, UPDATES = 0, 16_000, 4, 15_000
+SEED, PIECES, SECONDS, UPDATES = 0, 16_000, 4, 14_000
 SCALE, BLOCKS = (127, 37.0, 1080.0), ((1, 1), (2, 2), (4, 4))
 
 
@@ -36,7 +36,7 @@ def tone(random: np.random.Generator, usual: float) -> talkers.Tracks:
     )
 
 
-def varied(piece: talkers.Tracks, spoil: labelled.Spoiler, random: np.random.Generator) -> np.ndarray:
+def varied(piece: talkers.Tracks, spoil: labelled.Spoiler, decibels: float, random: np.random.Generator) -> np.ndarray:
     """Spoiled, often with a long pause, and at times with a stretch that is far quieter. The pitch is kept true."""
     frames = np.arange(len(piece.pitch))
 
@@ -48,7 +48,7 @@ def varied(piece: talkers.Tracks, spoil: labelled.Spoiler, random: np.random.Gen
 
     pause = stretch(30, 420) & (random.random() < 0.4)
     piece.pitch[pause] = 0
-    x = spoil(piece.x * gains(pause, 0), 0.1, -5)
+    x = spoil(piece.x * gains(pause, 0), 0.1, decibels)
     return x * gains(stretch(25, 200), 10 ** random.uniform(-3.5, -0.7)) if random.random() < 0.15 else x
 
 
@@ -58,12 +58,14 @@ def bank(data: Path, work: Path) -> tuple[Tensor, Tensor]:
     pitches = np.exp(random.uniform(np.log(40), np.log(1040), 1500))
     made_up = [talkers.say(random, SECONDS + 1, usual) for usual in (*pitches[:1100], *500 * [None])]
     made_up += [tone(random, usual) for usual in pitches[1100:]]
-    machines = [acoustics.machine(8 * RATE, random) for _ in range(250)]
+    machines = [acoustics.machine(8 * RATE, random) for _ in range(500)]
     spoil, inputs, labels = labelled.Spoiler(data, real, random, machines), None, []
     for k in range(PIECES):
         source, speed = (real, np.exp(random.uniform(-0.45, 0.35))) if k % 3 else (made_up, random.uniform(0.95, 1.05))
-        piece = labelled.excerpt(source[random.integers(len(source))], SECONDS * RATE, speed, random)
-        rows = _core.pitch_inputs(varied(piece, spoil, random).astype(float))
+        whole = source[random.integers(len(source))]
+        piece = labelled.excerpt(whole, SECONDS * RATE, speed, random)
+        decibels = 12 if np.isnan(whole.formants).all() else -5  # a faint tone is as likely a machine's
+        rows = _core.pitch_inputs(varied(piece, spoil, decibels, random).astype(float))
         inputs = np.empty((PIECES, *rows.shape), np.float16) if inputs is None else inputs
         inputs[k], hertz = rows, labelled.pitch_at(piece.pitch, np.arange(len(rows)) + 1.5)
         labels.append(np.where(hertz == 0, -1, distributions.places(hertz, *SCALE)))

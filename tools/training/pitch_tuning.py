@@ -34,7 +34,9 @@ def trials(data: Path) -> dict[float, list[Trial]]:
             noisy.append((_core.pitch_inputs(x + noise * x.std() / noise.std()), places, truth))
     for said in (talkers.say(random, 2) for _ in range(40)):
         known = np.flatnonzero(np.isfinite(said.pitch))
-        made_up.append((_core.pitch_inputs(said.x + 1e-3 * random.standard_normal(len(said.x))), known - 1.5, said.pitch[known]))
+        made_up.append(
+            (_core.pitch_inputs(said.x + 1e-3 * random.standard_normal(len(said.x))), known - 1.5, said.pitch[known])
+        )
     return {1.0: clean, 0.6: noisy, 0.2: made_up}
 
 
@@ -42,7 +44,9 @@ def loss_of(kinds: dict[float, list[Trial]], numbers: np.ndarray) -> float:
     """The share of frames that are wrong, and twice the mean error of the others."""
     loss = 0.0
     for weight, some in kinds.items():
-        found = np.concatenate([labelled.pitch_at(np.nan_to_num(_core.pitch_trial(x, numbers)), places) for x, places, _ in some])
+        found = np.concatenate(
+            [labelled.pitch_at(np.nan_to_num(_core.pitch_trial(x, numbers)), places) for x, places, _ in some]
+        )
         truth = np.concatenate([pitch for *_, pitch in some])
         near = abs(found - truth) <= 0.2 * truth
         loss += weight * (np.mean(~near) + 2 * np.mean(abs(found[near & (truth > 0)] / truth[near & (truth > 0)] - 1)))
@@ -51,4 +55,6 @@ def loss_of(kinds: dict[float, list[Trial]], numbers: np.ndarray) -> float:
 
 if __name__ == "__main__":
     found = trials(material.folders(__doc__)[0])
-    material.write_fitted("phonetics", "pitch_tuning", search(lambda numbers: loss_of(found, numbers), np.array([*START.values()]), 1e-4))
+    material.write_fitted(
+        "phonetics", "pitch_tuning", search(lambda numbers: loss_of(found, numbers), np.array([*START.values()]), 1e-4)
+    )

@@ -13,7 +13,9 @@ def search(loss: Callable[[np.ndarray], float], start: np.ndarray, least_gain: f
     numbers, least = start.copy(), loss(start)
     for factor in FACTORS:
         for k, step in itertools.product(range(len(numbers)), (factor, 1 / factor)):
-            while (value := loss(tried := numbers * np.where(np.arange(len(numbers)) == k, step, 1))) < least - least_gain:
+            while (
+                value := loss(tried := numbers * np.where(np.arange(len(numbers)) == k, step, 1))
+            ) < least - least_gain:
                 numbers, least = tried, value
         print(f"by {factor}: {least:.5f}", flush=True)
     return numbers

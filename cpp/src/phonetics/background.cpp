@@ -55,6 +55,27 @@ Matrix band_powers(const Matrix& spectra) {
     return bands;
 }
 
+/// The voiced frames, and those that only seem unvoiced since the recording was cut within a vowel: as loud frames
+/// between a voiced one and an end, or all the loud frames if it is too short to show its noise.
+std::vector<bool> sure_sound(const Measurements& frames, const std::vector<double>& powers) {
+    constexpr std::size_t edge = 5, syllable = 22;
+    const std::size_t count = frames.count();
+    const double loudest = *std::max_element(powers.begin(), powers.end());
+    std::vector<bool> sure(count);
+    for (std::size_t t = 0; t < count; ++t) {
+        sure[t] =
+            !std::isnan(frames.voice[t].pitch) || (count <= syllable && powers[t] > std::max(0.1 * loudest, dead));
+    }
+    const auto extend = [&](std::size_t from, std::size_t to) {
+        sure[to] = sure[to] || (sure[from] && powers[to] > 0.5 * powers[from]);
+    };
+    for (std::size_t k = std::min(edge, count - 1); k > 0; --k) {
+        extend(k, k - 1);
+        extend(count - 1 - k, count - k);
+    }
+    return sure;
+}
+
 /// The frames in `range` that are unvoiced and close to the quietest such frame. A frame that overlaps digital
 /// silence is quieter than the noise, and is left out.
 std::vector<std::size_t> quiet_frames(const std::vector<bool>& voiced, const std::vector<double>& powers, Range range) {
@@ -144,20 +165,20 @@ Background::Background(const Measurements& frames, std::size_t edge)
     std::vector<double> powers(count);
     for (std::size_t t = 0; t < count; ++t) powers[t] = speech_band_power(frames.spectra.row(t));
 
-    std::vector<bool> voiced(count);
-    for (std::size_t t = 0; t < count; ++t) voiced[t] = !std::isnan(frames.voice[t].pitch);
+    const std::vector<bool> sure = sure_sound(frames, powers);
     const Matrix bands = band_powers(frames.spectra);
     for (std::size_t k = 0; k < noises_.rows(); ++k) {
         const Range range = around(k * stretch, (k + 1) * stretch, noise_reach, count);
-        spread_over_bins(band_noise(bands, voiced, powers, range, edge / band_width), noises_.row(k));
+        spread_over_bins(band_noise(bands, sure, powers, range, edge / band_width), noises_.row(k));
     }
 
     for (std::size_t t = 0; t < count; ++t) {
         const auto [first, stop] = around(t, t + 1, syllable_reach, count);
         prominence_[t] = powers[t] / *std::max_element(powers.begin() + first, powers.begin() + stop);
-        if (voiced[t]) {
+        if (!std::isnan(frames.voice[t].pitch)) {
             sounds_[t] = Sound::voiced;
-        } else if (powers[t] >= dead && prominence_[t] >= least_prominence && stands_out(bands, t, noise(t))) {
+        } else if (sure[t] ||
+                   (powers[t] >= dead && prominence_[t] >= least_prominence && stands_out(bands, t, noise(t)))) {
             sounds_[t] = Sound::unvoiced;
         }
     }

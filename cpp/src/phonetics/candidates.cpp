@@ -11,9 +11,9 @@ namespace voxspan::phonetics {
 namespace {
 
 /// The ceilings rise in equal ratios. Each model has five formants and one more pair of poles for the voice's slope.
-constexpr double lowest_ceiling = 5300.0;
-constexpr double highest_ceiling = 7600.0;
-constexpr std::size_t ceiling_count = 5;
+constexpr double lowest_ceiling = 4900.0;
+constexpr double highest_ceiling = 7000.0;
+constexpr std::size_t ceiling_count = 3;
 constexpr double formant_poles = 10.0, slope_poles = 2.0;
 constexpr double lowest_formant = 140.0;
 

@@ -52,8 +52,10 @@ void add_doubts(const MatrixOf<float>& inputs, const PitchTuning& tuning, std::v
         const double count = counts[stop] - counts[first];
         const float faint = std::clamp(-inputs(t, rise_input), 0.0f, 1.0f);
         for (Choice& peak : Span<Choice>(frames[t]).slice(1)) {
-            const float octaves = count > 0 ? std::abs(peak.log_frequency - float((sums[stop] - sums[first]) / count)) / octave : 0.0f;
-            peak.cost += tuning.voicing + faint * tuning.faintness + (0.2f + 0.8f * faint) * tuning.straying * std::clamp(octaves - 0.5f, 0.0f, 1.0f);
+            const float octaves =
+                count > 0 ? std::abs(peak.log_frequency - float((sums[stop] - sums[first]) / count)) / octave : 0.0f;
+            peak.cost += tuning.voicing + faint * tuning.faintness +
+                         (0.2f + 0.8f * faint) * tuning.straying * std::clamp(octaves - 0.5f, 0.0f, 1.0f);
         }
     }
 }

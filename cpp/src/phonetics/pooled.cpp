@@ -31,11 +31,13 @@ float weight_of(const Background& background, std::size_t t) {
 /// In a narrow band, a formant with no pole or one that may lie past the edge is more likely above the band than in it.
 bool is_shown(const Estimate& estimate, std::size_t k, std::optional<double> limit) {
     if (!limit) return !std::isnan(estimate.log_frequency);
-    return (k == 0 || estimate.bandwidth < broadest_formant) && std::exp(estimate.log_frequency + std::sqrt(estimate.variance)) <= *limit;
+    return (k == 0 || estimate.bandwidth < broadest_formant) &&
+           std::exp(estimate.log_frequency + std::sqrt(estimate.variance)) <= *limit;
 }
 
 void fill_row(const Estimates& estimates, std::optional<double> limit, Row& row) {
-    for (std::size_t k = 0; k < all_formants && estimates[k].alternative <= limit.value_or(INFINITY); ++k) row.alternatives[k] = estimates[k].alternative;
+    for (std::size_t k = 0; k < all_formants && estimates[k].alternative <= limit.value_or(INFINITY); ++k)
+        row.alternatives[k] = estimates[k].alternative;
     for (std::size_t k = 0; k < all_formants && is_shown(estimates[k], k, limit); ++k) {
         row.frequencies[k] = std::exp(estimates[k].log_frequency);
         row.bandwidths[k] = estimates[k].bandwidth;

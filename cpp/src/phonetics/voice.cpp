@@ -85,7 +85,8 @@ void add_background(MatrixOf<float>& inputs) {
         quiet.resize(std::min(first + stretch + reach, levels.size()) - (first - std::min(first, reach)));
         std::iota(quiet.begin(), quiet.end(), first - std::min(first, reach));
         const std::size_t count = (quiet.size() + 4) / 5;
-        std::nth_element(quiet.begin(), quiet.begin() + count - 1, quiet.end(), [&](std::size_t a, std::size_t b) { return levels[a] < levels[b]; });
+        std::nth_element(quiet.begin(), quiet.begin() + count - 1, quiet.end(),
+                         [&](std::size_t a, std::size_t b) { return levels[a] < levels[b]; });
         float floor = 0.0f, shape[background_bins] = {};
         for (const std::size_t t : Span<const std::size_t>(quiet).slice(0, count)) {
             floor += levels[t] / float(count);
@@ -94,7 +95,8 @@ void add_background(MatrixOf<float>& inputs) {
         for (std::size_t t = first; t < std::min(first + stretch, levels.size()); ++t) {
             const float rise = levels[t] - floor;
             inputs(t, level) = std::clamp(rise, -1.0f, 3.0f) - 1;
-            for (std::size_t k = 0; k < background_bins; ++k) inputs(t, level + 1 + k) = std::clamp(inputs(t, k) - shape[k] + rise, -0.5f, 2.0f) - 0.5f;
+            for (std::size_t k = 0; k < background_bins; ++k)
+                inputs(t, level + 1 + k) = std::clamp(inputs(t, k) - shape[k] + rise, -0.5f, 2.0f) - 0.5f;
         }
     }
 }
