@@ -37,7 +37,7 @@ Tracker = Callable[[Token], np.ndarray]
 
 
 def read_tokens(folder: Path) -> list[Token]:
-    """The vowels of the even-numbered talkers, whom nothing was fitted to."""
+    """The vowels of the talkers whom nothing was fitted to."""
     with (folder / "formants.csv").open(newline="") as table:
         return [
             Token(
@@ -47,7 +47,7 @@ def read_tokens(folder: Path) -> list[Token]:
                 np.array([[float(row[f"f{k}_{point}"] or "nan") for k in (1, 2, 3)] for point in POINTS]),
             )
             for row in csv.DictReader(table)
-            if int(row["token"][1:3]) % 2 == 0
+            if int(row["token"][1:3]) % 4 != 1
         ]
 
 

@@ -18,6 +18,7 @@ add_library(voxspan ${library_kind}
     src/phonetics/decoding.cpp
     src/phonetics/formants.cpp
     src/phonetics/frames.cpp
+    src/phonetics/harmonics.cpp
     src/phonetics/hypotheses.cpp
     src/phonetics/networks.cpp
     src/phonetics/paper.cpp

@@ -58,11 +58,12 @@ private:
 
 void bind_training(py::module_& module) {
     py::class_<FormantTrial>(module, "FormantTrial").def(py::init<const Array&>()).def("track", &FormantTrial::track);
-    module.def("pitch_trial", [](const py::array_t<float, py::array::c_style>& inputs,
-                                 const Numbers<phonetics::PitchTuning>& numbers) {
-        const MatrixOf<float> rows({inputs.data(), std::size_t(inputs.size())}, phonetics::pitch_input_count);
-        require(rows.rows() > 0, "inputs is empty");
-        return from_vector(phonetics::pitch_path(rows, from_numbers<phonetics::PitchTuning>(numbers)));
+    module.def("pitch_trial", [](const Array& x, const Numbers<phonetics::PitchTuning>& numbers) {
+        std::vector<double> pitches;
+        for (const phonetics::Voice& voice :
+             phonetics::measure_voice(with_a_frame(x), from_numbers<phonetics::PitchTuning>(numbers)))
+            pitches.push_back(voice.pitch);
+        return from_vector(std::move(pitches));
     });
     module.def("pitch_inputs", [](const Array& x) { return copy_of(phonetics::pitch_inputs(with_a_frame(x))); });
     module.def("formant_inputs", [](const Array& x) {

@@ -37,8 +37,7 @@ def test_enrolled_words_are_named(words, styles, snr):
     ],
     ids=lambda value: value if isinstance(value, str) else " ".join(value),
 )
-def test_other_words_are_unknown(words, other, styles, snr, known_fault):
-    known_fault('"left" is taken for "back"', other == "left" and "back" in words and (snr, len(styles)) != (8, 2))
+def test_other_words_are_unknown(words, other, styles, snr):
     assert enrolled(words, styles).recognize(said(other, snr)).label is None
 
 

@@ -17,9 +17,17 @@ from search import search
 from voxspan import _core
 
 SEED = 1
-START = {"voicing": 0.5, "faintness": 0.7, "straying": 2.0, "switching": 1.0, "jumping": 8.0, "distrust": 2.0}
+START = {
+    "voicing": 0.3,
+    "faintness": 0.5,
+    "straying": 3.0,
+    "switching": 1.0,
+    "jumping": 8.0,
+    "ringing": 15.0,
+    "trust": 1.3,
+}
 
-Trial = tuple[np.ndarray, np.ndarray, np.ndarray]  # the network's inputs, places among its frames, and the pitch there
+Trial = tuple[np.ndarray, np.ndarray, np.ndarray]  # a signal, places among its frames, and the pitch there
 
 
 def trials(data: Path) -> dict[float, list[Trial]]:
@@ -28,15 +36,13 @@ def trials(data: Path) -> dict[float, list[Trial]]:
     for path in sorted((data / "pitch").glob("rl*.flac")):
         x, truth = material.read(path).astype(float), np.loadtxt(path.with_suffix(".txt"))
         places = 1.5 * np.arange(len(truth)) - 1.5
-        clean.append((_core.pitch_inputs(x), places, truth))
+        clean.append((x, places, truth))
         for make in (acoustics.hiss, acoustics.machine, acoustics.machine, acoustics.machine):
             noise = make(len(x), random)
-            noisy.append((_core.pitch_inputs(x + noise * x.std() / noise.std()), places, truth))
+            noisy.append((x + noise * x.std() / noise.std(), places, truth))
     for said in (talkers.say(random, 2) for _ in range(40)):
         known = np.flatnonzero(np.isfinite(said.pitch))
-        made_up.append(
-            (_core.pitch_inputs(said.x + 1e-3 * random.standard_normal(len(said.x))), known - 1.5, said.pitch[known])
-        )
+        made_up.append((said.x + 1e-3 * random.standard_normal(len(said.x)), known - 1.5, said.pitch[known]))
     return {1.0: clean, 0.6: noisy, 0.2: made_up}
 
 
@@ -56,5 +62,5 @@ def loss_of(kinds: dict[float, list[Trial]], numbers: np.ndarray) -> float:
 if __name__ == "__main__":
     found = trials(material.folders(__doc__)[0])
     material.write_fitted(
-        "phonetics", "pitch_tuning", search(lambda numbers: loss_of(found, numbers), np.array([*START.values()]), 1e-4)
+        "phonetics", "pitch_tuning", search(lambda numbers: loss_of(found, numbers), np.array([*START.values()]), 2e-3)
     )

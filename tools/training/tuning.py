@@ -2,7 +2,7 @@
 
 python tools/training/tuning.py DATA WORK
 
-It uses made-up speech, every other reader of `running-speech`, and the odd-numbered talkers of the vowels.
+It uses made-up speech, every other reader of `running-speech`, and every other talker of the vowels.
 """
 
 import csv
@@ -44,7 +44,7 @@ START = {
 }
 # The share of each kind of recording in the loss.
 WEIGHTS = {
-    "read": 1.0,
+    "read": 0.7,
     "read, spoiled": 0.7,
     "made up": 1.0,
     "made up, spoiled": 0.3,
@@ -74,7 +74,7 @@ def recordings(data: Path, work: Path) -> Iterator[Labelled]:
         yield "made up", said.x + 1e-4 * random.standard_normal(len(said.x)), times, said.formants
         yield "made up, spoiled", spoil(said.x, 0.3, 5, narrow=0), times, said.formants
     with (data / "vowels" / "formants.csv").open(newline="") as table:
-        for row in (row for row in csv.DictReader(table) if int(row["token"][1:3]) % 2):
+        for row in (row for row in csv.DictReader(table) if int(row["token"][1:3]) % 4 == 1):
             points, x = np.arange(20, 90, 10), material.read(data / "vowels" / f"{row['token']}.flac")
             times = np.interp(points, [0, 100], [float(row["start"]), float(row["end"])])
             truth = np.array([[float(row[f"f{k}_{point}"] or "nan") for k in (1, 2, 3)] for point in points])
@@ -103,16 +103,14 @@ class Loss:
         return abs(np.log(hertz / self._truth)), std / hertz
 
     def __call__(self, numbers: np.ndarray) -> float:
-        """The second part is the negative log likelihood under Student's t with six degrees of freedom."""
+        """The second part is least where two deviations cover 97 % of the errors."""
         error, std = self.errors(numbers)
-        loss = (
-            np.minimum(error, 0.25) * [0.6, 1, 1.2]
-            + 0.1 * np.clip(error / 0.06 - 1.3, 0, 1)
-            + 0.01 * (np.log(std) + 3.5 * np.log1p((error / std) ** 2 / 4))
-        )
+        excess = np.minimum(error, 0.4) - 2 * std
+        loss = np.minimum(error, 0.25) * [0.6, 1, 1.2] + 0.1 * np.clip(error / 0.06 - 1.3, 0, 1)
+        loss += np.maximum(1.94 * excess, -0.06 * excess)
         return sum(weight * np.nanmean(loss[self.kinds == kind]) for kind, weight in WEIGHTS.items())
 
 
 if __name__ == "__main__":
     measure = Loss(list(recordings(*material.folders(__doc__))))
-    material.write_fitted("phonetics", "tuning", search(measure, np.concatenate([*START.values()]).astype(float), 3e-5))
+    material.write_fitted("phonetics", "tuning", search(measure, np.concatenate([*START.values()]).astype(float), 2e-4))

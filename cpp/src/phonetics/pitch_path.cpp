@@ -51,9 +51,14 @@ void add_doubts(const MatrixOf<float>& inputs, const PitchTuning& tuning, std::v
         const std::size_t first = t - std::min(t, reach), stop = std::min(t + reach + 1, frames.size());
         const double count = counts[stop] - counts[first];
         const float faint = std::clamp(-inputs(t, rise_input), 0.0f, 1.0f);
+        // Noise in a sharp resonance, as in a whisper, is like a high tone, but soon forgets its phase.
+        const Span<const float> later =
+            inputs.row(t).slice(Periodicity::bins + pitch_rate / 100 - Periodicity::shortest, 10);
+        const float forgets = std::max(0.7f - *std::max_element(later.begin(), later.end()) / Periodicity::gain, 0.0f);
         for (Choice& peak : Span<Choice>(frames[t]).slice(1)) {
             const float octaves =
                 count > 0 ? std::abs(peak.log_frequency - float((sums[stop] - sums[first]) / count)) / octave : 0.0f;
+            if (peak.log_frequency > std::log(450.0f)) peak.cost += tuning.ringing * forgets;
             peak.cost += tuning.voicing + faint * tuning.faintness +
                          (0.2f + 0.8f * faint) * tuning.straying * std::clamp(octaves - 0.5f, 0.0f, 1.0f);
         }
@@ -81,29 +86,6 @@ std::vector<std::size_t> likeliest_states(const std::vector<Choices>& frames, co
     return path;
 }
 
-/// The top of the correlation near this period, or near a multiple where the period is only a few samples.
-/// The weaker that top, the more the network's own period counts.
-float exact_period(float period, Span<const float> correlations, const PitchTuning& tuning) {
-    constexpr float shortest_exact = 14.0f, furthest = 0.05f;
-    const auto r = [&](std::size_t lag) { return correlations[lag - Periodicity::shortest] / Periodicity::gain; };
-    const float multiple = std::ceil(shortest_exact / period);
-    const auto inside = [](std::size_t lag) {
-        return std::clamp(lag, Periodicity::shortest + 1, Periodicity::longest - 1);
-    };
-    std::size_t lag = inside(std::size_t(multiple * period + 0.5f));
-    while (inside(lag + 1) > lag && r(lag + 1) > r(lag)) ++lag;
-    while (inside(lag - 1) < lag && r(lag - 1) > r(lag)) --lag;
-    if (r(lag) <= std::max({r(lag - 1), r(lag + 1), 0.0f})) return period;
-
-    // Through three points goes one cosine, which fits a narrow band better than a parabola does.
-    const float turn = std::acos(std::max((r(lag - 1) + r(lag + 1)) / (2 * r(lag)), -0.99f));
-    const float phase = std::atan2(r(lag + 1) - r(lag - 1), 2 * r(lag) * std::sin(turn));
-    const float found = (float(lag) + phase / std::max(turn, 1e-3f)) / multiple;
-    if (std::abs(found / period - 1) > furthest) return period;
-    const float trust = std::clamp(1 - tuning.distrust * (0.98f - r(lag) / std::cos(phase)), 0.0f, 1.0f);
-    return period + trust * (found - period);
-}
-
 }  // namespace
 
 std::vector<double> pitch_path(const MatrixOf<float>& inputs, const PitchTuning& tuning) {
@@ -115,8 +97,7 @@ std::vector<double> pitch_path(const MatrixOf<float>& inputs, const PitchTuning&
     std::vector<double> pitches(frames.size(), NAN);
     for (std::size_t t = 0; t < frames.size(); ++t) {
         if (path[t] == 0) continue;
-        const float period = pitch_rate / std::exp(frames[t][path[t]].log_frequency);
-        pitches[t] = pitch_rate / exact_period(period, inputs.row(t).slice(Periodicity::bins), tuning);
+        pitches[t] = std::exp(frames[t][path[t]].log_frequency);
     }
     return pitches;
 }

@@ -26,15 +26,15 @@ struct PitchTuning {
     float straying;   ///< for each octave, up to one, beyond half an octave from the usual pitch nearby
     float switching;  ///< of starting or ending a voiced stretch
     float jumping;    ///< for a change of 1 in log pitch from one frame to the next
-    float distrust;   ///< how fast the correlation's period gives way to the network's, as its top falls from 1
+    float ringing;    ///< of a high pitch, for each unit by which the correlation over 10 ms falls short of 0.7
+    float trust;      ///< in the harmonics' pitch over the network's, for each unit of correlation at its period
 };
 
 inline constexpr PitchTuning fitted_pitch_tuning =
 #include "phonetics/fitted/pitch_tuning.inc"
     ;
 
-/// A network gives each frame's likely pitches, Viterbi's recursion chooses among them, and the correlations place the
-/// chosen one exactly.
+/// A network gives each frame's likely pitches, and Viterbi's recursion chooses among them.
 /// @param inputs  (frames, pitch_input_count), each row starting with what the periodicity kernel gives
 /// @return        in Hz; NaN where unvoiced
 std::vector<double> pitch_path(const MatrixOf<float>& inputs, const PitchTuning& tuning);

@@ -28,17 +28,19 @@ float weight_of(const Background& background, std::size_t t) {
     return float(background.sound(t) == Sound::voiced ? by_level : 0.4 * by_level);
 }
 
-/// In a narrow band, a formant with no pole or one that may lie past the edge is more likely above the band than in it.
-bool is_shown(const Estimate& estimate, std::size_t k, std::optional<double> limit) {
-    if (!limit) return !std::isnan(estimate.log_frequency);
-    return (k == 0 || estimate.bandwidth < broadest_formant) &&
-           std::exp(estimate.log_frequency + std::sqrt(estimate.variance)) <= *limit;
+/// In a narrow band, a formant is more likely above the band than in it if it has no pole, or if it may lie past the
+/// edge, by its own deviation and that of the formant below.
+bool is_shown(const Estimates& estimates, std::size_t k, std::optional<double> limit) {
+    const Estimate& own = estimates[k];
+    if (!limit || k == 0) return !std::isnan(own.log_frequency);
+    const float doubt = std::sqrt(own.variance) + std::sqrt(estimates[k - 1].variance);
+    return own.bandwidth < broadest_formant && std::exp(own.log_frequency + doubt) <= *limit;
 }
 
 void fill_row(const Estimates& estimates, std::optional<double> limit, Row& row) {
     for (std::size_t k = 0; k < all_formants && estimates[k].alternative <= limit.value_or(INFINITY); ++k)
         row.alternatives[k] = estimates[k].alternative;
-    for (std::size_t k = 0; k < all_formants && is_shown(estimates[k], k, limit); ++k) {
+    for (std::size_t k = 0; k < all_formants && is_shown(estimates, k, limit); ++k) {
         row.frequencies[k] = std::exp(estimates[k].log_frequency);
         row.bandwidths[k] = estimates[k].bandwidth;
         row.deviations[k] = row.frequencies[k] * std::sqrt(estimates[k].variance);

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "phonetics/frames.hpp"
-#include "phonetics/pitch_path.hpp"
+#include "phonetics/harmonics.hpp"
 #include "platform/dispatch.hpp"
 #include "signal/sums.hpp"
 #include "signal/windows.hpp"
@@ -144,21 +144,36 @@ bool is_hum(const Voicing& signal, std::size_t t, float loudest) {
     return repeats(start) || (start >= tenth && repeats(start - tenth));
 }
 
+/// The harmonics place the pitch more exactly than the network does, as far as the frame is periodic.
+float exact_pitch(const Voicing& signal, const MatrixOf<float>& inputs, std::size_t t, float hertz,
+                  const PitchTuning& tuning) {
+    const std::size_t lag =
+        std::clamp(std::size_t(pitch_rate / hertz), Periodicity::shortest, Periodicity::longest - 1);
+    const float* r = &inputs(t, Periodicity::bins + lag - Periodicity::shortest);
+    const float trust = std::clamp(tuning.trust * std::max(r[0], r[1]) / Periodicity::gain, 0.0f, 1.0f);
+    const Span<const float> frame = Span<const float>(signal.low).slice(t * low_hop, Periodicity::length);
+    return hertz +
+           trust * (pitch_rate * instantaneous_pitch(frame, instantaneous_pitch(frame, hertz / pitch_rate)) - hertz);
+}
+
 }  // namespace
 
 MatrixOf<float> pitch_inputs(Signal x) { return inputs_of(prepare(x)); }
 
-std::vector<Voice> measure_voice(Signal x) {
+std::vector<Voice> measure_voice(Signal x, const PitchTuning& tuning) {
     constexpr double hearing_threshold = 2e-5, silence = -300.0;  // as Praat has them
     constexpr float rounding = 1e-13f;
     const Voicing signal = prepare(x);
-    const std::vector<double> pitches = pitch_path(inputs_of(signal), fitted_pitch_tuning);
+    const MatrixOf<float> inputs = inputs_of(signal);
+    const std::vector<double> pitches = pitch_path(inputs, tuning);
     const float loudest = *std::max_element(signal.whole.begin(), signal.whole.end());
     const double level = 20 * std::log10(signal.scale / hearing_threshold);
     std::vector<Voice> voice(pitches.size());
     for (std::size_t t = 0; t < voice.size(); ++t) {
         const bool sounds = signal.whole[t] > rounding;
-        voice[t].pitch = sounds && !std::isnan(pitches[t]) && !is_hum(signal, t, loudest) ? pitches[t] : NAN;
+        voice[t].pitch = sounds && !std::isnan(pitches[t]) && !is_hum(signal, t, loudest)
+                             ? exact_pitch(signal, inputs, t, float(pitches[t]), tuning)
+                             : NAN;
         voice[t].intensity = sounds ? level + 10 * std::log10(signal.whole[t]) : silence;
     }
     return voice;

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "phonetics/pitch_path.hpp"
 #include "voxspan/matrix.hpp"
 
 namespace voxspan::phonetics {
@@ -13,7 +14,7 @@ struct Voice {
 };
 
 /// For every whole frame of a signal at the analysis rate. The pitch does not depend on its level or offset.
-std::vector<Voice> measure_voice(Signal x);
+std::vector<Voice> measure_voice(Signal x, const PitchTuning& tuning = fitted_pitch_tuning);
 
 /// What the pitch network is shown of each frame, for training it.
 MatrixOf<float> pitch_inputs(Signal x);
