@@ -8,7 +8,6 @@ a frame if each of F1-F3 has a pole of its own within 10 %.
 
 import itertools
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -51,12 +50,10 @@ def main(data: Path) -> None:
         ),
     }
     tracked = np.array([resolves(*pair) for t in tokens for pair in zip(voxspan()(t), t.truth, strict=True)])
-    print_row("Source", "Frames that it resolves", "Of all frames, resolved by it and not by `formants`", "µs a frame")
-    print_row(*["---"] * 4)
+    print_row("Source", "Frames that it resolves", "Of all frames, resolved by it and not by `formants`")
+    print_row(*["---"] * 3)
     for name, poles_of in sources.items():
-        frames, start = [frames_of(token) for token in tokens], time.perf_counter()
-        poles = [poles_of(part) for part in frames]
-        seconds = (time.perf_counter() - start) / len(tracked)
+        poles = [poles_of(frames_of(token)) for token in tokens]
         found = np.array(
             [
                 resolves(np.angle(z[z.imag > 0]) / np.pi * CEILINGS[t.name[0]], truth)
@@ -64,10 +61,8 @@ def main(data: Path) -> None:
                 for z, truth in zip(part, t.truth, strict=True)
             ]
         )
-        print_row(
-            name, f"{100 * found.mean():.1f} %", f"{100 * np.mean(found & ~tracked):.1f} %", f"{1e6 * seconds:.0f}"
-        )
-    print_row("`formants`", f"{100 * tracked.mean():.1f} %", "", "")
+        print_row(name, f"{100 * found.mean():.1f} %", f"{100 * np.mean(found & ~tracked):.1f} %")
+    print_row("`formants`", f"{100 * tracked.mean():.1f} %", "")
 
 
 if __name__ == "__main__":

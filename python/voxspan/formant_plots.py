@@ -72,8 +72,8 @@ def voice(track: FormantTrack | PitchTrack, *, axes: Axes | None = None) -> Axes
     """
     axes = axes or plot.pyplot_figure().add_subplot()
     hertz = track.pitch if isinstance(track, FormantTrack) else track.frequencies
-    loudness, top = axes.twinx(), float(track.intensity.max(initial=-300))
-    loudness.fill_between(track.times, top - 60, track.intensity, color="0.5", alpha=0.25, lw=0)
+    loudness, top = axes.twinx(), float(track.intensity.max(initial=-100))
+    loudness.fill_between(track.times, top - 60, track.intensity.clip(min=top - 60), color="0.5", alpha=0.25, lw=0)
     loudness.set(ylim=(top - 60, top + 3), ylabel="intensity (dB)")
     axes.plot(track.times, hertz, ".-", color="black", markersize=2, lw=0.8)
     known = hertz[np.isfinite(hertz)] if np.isfinite(hertz).any() else np.array([100.0, 200.0])

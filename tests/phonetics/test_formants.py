@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import voxspan as vs
 from support import memory
-from support.signals import with_noise
+from support.signals import WORD_NAMES, spoken, with_noise
 from support.synthesis import VOWELS, bandwidth, vowel
 
 pytestmark = pytest.mark.kernels
@@ -78,6 +78,20 @@ def test_close_formants_are_told_apart(formants, scale, pitch):
 def test_a_vowel_cut_out_with_no_margin_has_a_value_in_every_frame(name, seconds, snr):
     x = with_noise(vowel(*VOWELS[name]), snr)[2000:][: int(16000 * seconds)]
     assert np.isfinite(vs.formants(x, 16000).frequencies).all()
+
+
+@pytest.mark.parametrize("seconds", [0.05, 0.1, 0.24])
+def test_a_scrap_of_noise_has_no_formants(seconds):
+    assert np.isnan(
+        vs.formants(np.random.default_rng(0).standard_normal(int(16000 * seconds)), 16000).frequencies
+    ).all()
+
+
+def test_cutting_a_frame_from_the_start_hardly_moves_the_others():
+    x = with_noise(np.concatenate([spoken(word, rate=16000) for word in WORD_NAMES]), 40, pad=1600)
+    whole, cut = vs.formants(x, 16000), vs.formants(x[160:], 16000)
+    shift = np.abs(cut.frequencies / whole.frequencies[1:] - 1)[cut.voiced & whole.voiced[1:]]
+    assert np.quantile(shift, 0.99) < 0.01
 
 
 def test_std_and_the_next_best_reading_cover_wrong_readings(known_fault):

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <optional>
 
 #include "platform/parallel.hpp"
@@ -55,27 +56,6 @@ Matrix band_powers(const Matrix& spectra) {
     return bands;
 }
 
-/// The voiced frames, and those that only seem unvoiced since the recording was cut within a vowel: as loud frames
-/// between a voiced one and an end, or all the loud frames if it is too short to show its noise.
-std::vector<bool> sure_sound(const Measurements& frames, const std::vector<double>& powers) {
-    constexpr std::size_t edge = 5, syllable = 22;
-    const std::size_t count = frames.count();
-    const double loudest = *std::max_element(powers.begin(), powers.end());
-    std::vector<bool> sure(count);
-    for (std::size_t t = 0; t < count; ++t) {
-        sure[t] =
-            !std::isnan(frames.voice[t].pitch) || (count <= syllable && powers[t] > std::max(0.1 * loudest, dead));
-    }
-    const auto extend = [&](std::size_t from, std::size_t to) {
-        sure[to] = sure[to] || (sure[from] && powers[to] > 0.5 * powers[from]);
-    };
-    for (std::size_t k = std::min(edge, count - 1); k > 0; --k) {
-        extend(k, k - 1);
-        extend(count - 1 - k, count - k);
-    }
-    return sure;
-}
-
 /// The frames in `range` that are unvoiced and close to the quietest such frame. A frame that overlaps digital
 /// silence is quieter than the noise, and is left out.
 std::vector<std::size_t> quiet_frames(const std::vector<bool>& voiced, const std::vector<double>& powers, Range range) {
@@ -109,6 +89,37 @@ std::vector<double> white_under(std::vector<double> bands, std::size_t filled) {
     const double level = valley_ratio(bands, white, 0);
     for (double& power : white) power *= level;
     return white;
+}
+
+/// Whether a recording is too short to show its noise, and has the peaks of a vowel.
+bool is_scrap_of_a_vowel(const Matrix& bands) {
+    constexpr std::size_t syllable = 22, formant_bands = 14;
+    constexpr double least_peak = 15.0;  // over the valleys
+    if (bands.rows() > syllable) return false;
+    std::vector<std::size_t> all(bands.rows());
+    std::iota(all.begin(), all.end(), 0);
+    const std::vector<double> mean = mean_bands(bands, all), white = white_under(mean, formant_bands);
+    return !std::equal(&mean[1], &mean[formant_bands], &white[1],
+                       [](double a, double b) { return a < least_peak * b; });
+}
+
+/// The voiced frames, and those that only seem unvoiced since the recording was cut within a vowel: as loud frames
+/// between a voiced one and an end, or all the loud frames of a scrap.
+std::vector<bool> sure_sound(const Measurements& frames, const Matrix& bands, const std::vector<double>& powers) {
+    constexpr std::size_t edge = 5;
+    const std::size_t count = frames.count();
+    const double loud = is_scrap_of_a_vowel(bands) ? 0.4 * *std::max_element(powers.begin(), powers.end()) : INFINITY;
+    std::vector<bool> sure(count);
+    for (std::size_t t = 0; t < count; ++t)
+        sure[t] = !std::isnan(frames.voice[t].pitch) || powers[t] > std::max(loud, dead);
+    const auto extend = [&](std::size_t from, std::size_t to) {
+        sure[to] = sure[to] || (sure[from] && powers[to] > 0.5 * powers[from]);
+    };
+    for (std::size_t k = std::min(edge, count - 1); k > 0; --k) {
+        extend(k, k - 1);
+        extend(count - 1 - k, count - k);
+    }
+    return sure;
 }
 
 /// The mean of the quiet, unvoiced frames. Speech that is voiced throughout has none, and its noise is taken for white.
@@ -165,8 +176,8 @@ Background::Background(const Measurements& frames, std::size_t edge)
     std::vector<double> powers(count);
     for (std::size_t t = 0; t < count; ++t) powers[t] = speech_band_power(frames.spectra.row(t));
 
-    const std::vector<bool> sure = sure_sound(frames, powers);
     const Matrix bands = band_powers(frames.spectra);
+    const std::vector<bool> sure = sure_sound(frames, bands, powers);
     for (std::size_t k = 0; k < noises_.rows(); ++k) {
         const Range range = around(k * stretch, (k + 1) * stretch, noise_reach, count);
         spread_over_bins(band_noise(bands, sure, powers, range, edge / band_width), noises_.row(k));

@@ -39,7 +39,7 @@ Choices choices_of(Span<float> scores) {
 /// What the network is unsure of is less likely a voice if it is faint, or far from the pitch of the sure frames
 /// within a second and a half. A second speaker's clear voice outweighs both.
 void add_doubts(const MatrixOf<float>& inputs, const PitchTuning& tuning, std::vector<Choices>& frames) {
-    constexpr std::size_t reach = 150;
+    constexpr std::size_t reach = 150, shows_background = 25;
     constexpr float octave = 0.693f, sure = 0.2f;
     std::vector<double> sums(frames.size() + 1), counts(frames.size() + 1);
     for (std::size_t t = 0; t < frames.size(); ++t) {
@@ -50,7 +50,7 @@ void add_doubts(const MatrixOf<float>& inputs, const PitchTuning& tuning, std::v
     for (std::size_t t = 0; t < frames.size(); ++t) {
         const std::size_t first = t - std::min(t, reach), stop = std::min(t + reach + 1, frames.size());
         const double count = counts[stop] - counts[first];
-        const float faint = std::clamp(-inputs(t, rise_input), 0.0f, 1.0f);
+        const float faint = frames.size() < shows_background ? 0.0f : std::clamp(-inputs(t, rise_input), 0.0f, 1.0f);
         // Noise in a sharp resonance, as in a whisper, is like a high tone, but soon forgets its phase.
         const Span<const float> later =
             inputs.row(t).slice(Periodicity::bins + pitch_rate / 100 - Periodicity::shortest, 10);

@@ -28,13 +28,14 @@ float weight_of(const Background& background, std::size_t t) {
     return float(background.sound(t) == Sound::voiced ? by_level : 0.4 * by_level);
 }
 
-/// In a narrow band, a formant is more likely above the band than in it if it has no pole, or if it may lie past the
-/// edge, by its own deviation and that of the formant below.
+/// In a narrow band, a formant is more likely above the band than in it if it has no pole, is very unsure, or may lie
+/// past the edge, by its own deviation and that of the F2 or F3 whose pole it may share.
 bool is_shown(const Estimates& estimates, std::size_t k, std::optional<double> limit) {
     const Estimate& own = estimates[k];
     if (!limit || k == 0) return !std::isnan(own.log_frequency);
-    const float doubt = std::sqrt(own.variance) + std::sqrt(estimates[k - 1].variance);
-    return own.bandwidth < broadest_formant && std::exp(own.log_frequency + doubt) <= *limit;
+    const float doubt = std::sqrt(own.variance) + (k > 1 ? std::sqrt(estimates[k - 1].variance) : 0.0f);
+    return own.bandwidth < broadest_formant && std::sqrt(own.variance) < 1.5f * agreement &&
+           std::exp(own.log_frequency + doubt) <= *limit;
 }
 
 void fill_row(const Estimates& estimates, std::optional<double> limit, Row& row) {
@@ -87,8 +88,7 @@ std::vector<Row> PooledAnalyser::track(const Observations& seen, const Tuning& t
         std::vector<Evidence> evidence;
         std::vector<Prior> priors;
         for (std::size_t t = first; t < stop; ++t) {
-            priors.push_back(t > first && t % prior_frames ? priors.back()
-                                                           : Prior(seen.probabilities.row(t / prior_frames)));
+            priors.emplace_back(seen.probabilities.row(t));
             const double pitch = seen.voice[t].pitch;
             evidence.push_back({hypotheses(seen.poles.row(t), priors.back(), tuning), weight_of(seen.background, t),
                                 std::isnan(pitch) ? unvoiced_spacing : float(pitch)});

@@ -85,20 +85,17 @@ void add_speakers(const std::vector<float>& prominence, MatrixOf<float>& inputs)
     }
 }
 
-}  // namespace
-
 // A step's own log spectra; the mean of those within a second, which shows the speaker and the microphone; and its
 // level against the syllable's.
-MatrixOf<float> formant_inputs(const Matrix& spectra) {
+MatrixOf<float> inputs_from(const MatrixOf<float>& powers, std::size_t first) {
     constexpr std::size_t own = prior_frames * prior_bands, syllable = 6;
-    const MatrixOf<float> powers = prior_band_powers(spectra);
-    const std::size_t count = pieces(spectra.rows(), prior_frames);
+    const std::size_t count = pieces(powers.rows() - first, prior_frames);
     MatrixOf<float> inputs(count, formant_model.inputs);
     std::vector<float> levels(count), prominence(count);
     for (std::size_t t = 0; t < count; ++t) {
         float* row = inputs.row(t).data();
         for (std::size_t k = 0; k < prior_frames; ++k) {
-            std::copy_n(powers.row(std::min(prior_frames * t + k, spectra.rows() - 1)).begin(), prior_bands,
+            std::copy_n(powers.row(std::min(first + prior_frames * t + k, powers.rows() - 1)).begin(), prior_bands,
                         row + k * prior_bands);
         }
         levels[t] = sum_of(own, [row](std::size_t b) { return row[b]; });
@@ -115,12 +112,27 @@ MatrixOf<float> formant_inputs(const Matrix& spectra) {
     return inputs;
 }
 
+}  // namespace
+
+MatrixOf<float> formant_inputs(const Matrix& spectra) { return inputs_from(prior_band_powers(spectra), 0); }
+
+// Frames can be paired in two ways. With the mean of both, it does not matter at which frame a recording starts.
 MatrixOf<float> formant_probabilities(const Matrix& spectra) {
-    MatrixOf<float> scores = run_network(formant_model, formant_inputs(spectra));
-    for (std::size_t t = 0; t < scores.rows(); ++t) {
-        for (const Scale& scale : formant_scales) softmax(scores.row(t).slice(scale.first, scale.count));
+    const MatrixOf<float> powers = prior_band_powers(spectra);
+    MatrixOf<float> frames(spectra.rows(), formant_model.outputs);
+    for (std::size_t first = 0; first < std::min(prior_frames, frames.rows()); ++first) {
+        MatrixOf<float> scores = run_network(formant_model, inputs_from(powers, first));
+        for (std::size_t t = 0; t < scores.rows(); ++t) {
+            for (const Scale& scale : formant_scales) softmax(scores.row(t).slice(scale.first, scale.count));
+        }
+        for (std::size_t t = first; t < frames.rows(); ++t) {
+            const Span<float> mean = frames.row(t);
+            std::transform(
+                mean.begin(), mean.end(), scores.row((t - first) / prior_frames).begin(), mean.begin(),
+                [share = 1 / float(first + 1)](float sofar, float next) { return sofar + share * (next - sofar); });
+        }
     }
-    return scores;
+    return frames;
 }
 
 Prior::Prior(Span<const float> probabilities) : probabilities_(probabilities) {

@@ -43,7 +43,7 @@ constexpr std::size_t prior_frames = 2;
 /// @param spectra  (frames, bins), as in Measurements
 MatrixOf<float> formant_inputs(const Matrix& spectra);
 
-/// A row for each step.
+/// A row for each frame.
 MatrixOf<float> formant_probabilities(const Matrix& spectra);
 
 }  // namespace voxspan::phonetics

@@ -15,7 +15,8 @@ Row between(const Row& before, const Row& after, double share) {
         if (!std::isnan(first + second)) value = (1 - share) * first + share * second;
     };
     blend(row.voice.pitch, before.voice.pitch, after.voice.pitch);
-    blend(row.voice.intensity, before.voice.intensity, after.voice.intensity);
+    if (before.voice.intensity != Voice::silence && after.voice.intensity != Voice::silence)
+        blend(row.voice.intensity, before.voice.intensity, after.voice.intensity);
     for (const auto field : {&Row::frequencies, &Row::bandwidths, &Row::deviations}) {
         for (std::size_t k = 0; k < FormantOptions::max_count; ++k) {
             blend((row.*field)[k], (before.*field)[k], (after.*field)[k]);

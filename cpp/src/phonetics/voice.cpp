@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "phonetics/frames.hpp"
@@ -133,15 +134,18 @@ bool is_hum(const Voicing& signal, std::size_t t, float loudest) {
     const Span<const float> near = nearby(signal.whole, t, 50);
     if (signal.whole[t] > floor_spread * *std::min_element(near.begin(), near.end())) return false;
     const std::size_t start = t * low_hop + (Periodicity::length - length) / 2;
-    const auto repeats = [&](std::size_t first) {
-        if (first + tenth + length > signal.low.size()) return false;
-        const float *a = &signal.low[first], *b = a + tenth;
+    const auto repeats = [&](std::size_t first, std::size_t later) {
+        if (first + later + length > signal.low.size()) return false;
+        const float *a = &signal.low[first], *b = a + later;
         const auto product = [&](const float* u, const float* v) {
             return double(sum_of(length, [=](std::size_t i) { return u[i] * v[i]; }));
         };
         return product(a, b) > least_likeness * std::sqrt(product(a, a) * product(b, b));
     };
-    return repeats(start) || (start >= tenth && repeats(start - tenth));
+    const auto on_a_side = [&](std::size_t gap) {
+        return repeats(start, gap) || (start >= gap && repeats(start - gap, gap));
+    };
+    return on_a_side(tenth) && (on_a_side(2 * tenth) || signal.low.size() < 5 * tenth);
 }
 
 /// The harmonics place the pitch more exactly than the network does, as far as the frame is periodic.
@@ -161,12 +165,15 @@ float exact_pitch(const Voicing& signal, const MatrixOf<float>& inputs, std::siz
 MatrixOf<float> pitch_inputs(Signal x) { return inputs_of(prepare(x)); }
 
 std::vector<Voice> measure_voice(Signal x, const PitchTuning& tuning) {
-    constexpr double hearing_threshold = 2e-5, silence = -300.0;  // as Praat has them
+    constexpr double hearing_threshold = 2e-5;  // in pascals
     constexpr float rounding = 1e-13f;
     const Voicing signal = prepare(x);
     const MatrixOf<float> inputs = inputs_of(signal);
     const std::vector<double> pitches = pitch_path(inputs, tuning);
-    const float loudest = *std::max_element(signal.whole.begin(), signal.whole.end());
+    std::vector<float> ranked = signal.whole;
+    const auto sustained = ranked.begin() + std::min<std::size_t>(8, ranked.size() - 1);  // longer than a click
+    std::nth_element(ranked.begin(), sustained, ranked.end(), std::greater<>());
+    const float loudest = *sustained;
     const double level = 20 * std::log10(signal.scale / hearing_threshold);
     std::vector<Voice> voice(pitches.size());
     for (std::size_t t = 0; t < voice.size(); ++t) {
@@ -174,7 +181,7 @@ std::vector<Voice> measure_voice(Signal x, const PitchTuning& tuning) {
         voice[t].pitch = sounds && !std::isnan(pitches[t]) && !is_hum(signal, t, loudest)
                              ? exact_pitch(signal, inputs, t, float(pitches[t]), tuning)
                              : NAN;
-        voice[t].intensity = sounds ? level + 10 * std::log10(signal.whole[t]) : silence;
+        voice[t].intensity = sounds ? level + 10 * std::log10(signal.whole[t]) : Voice::silence;
     }
     return voice;
 }

@@ -9,6 +9,8 @@
 namespace voxspan::phonetics {
 
 struct Voice {
+    static constexpr double silence = -300.0;  ///< the intensity of digital silence, as in Praat
+
     double pitch;      ///< in Hz; NaN where the frame is not voiced
     double intensity;  ///< in dB
 };

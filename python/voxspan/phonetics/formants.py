@@ -28,7 +28,8 @@ class FormantTrack:
         pitch: (T,) in Hz, as `pitch` gives it; NaN where unvoiced.
         intensity: (T,) in dB, as `pitch` gives it.
         alternatives: (T, count) the next-best reading in Hz: the likeliest in which F1, F2 or F3 lies elsewhere.
-            NaN where no other is plausible, and with the paper's method.
+            It may be very unlikely; `std` says how much doubt there is.
+            NaN where the search kept no other, and with the paper's method.
     """
 
     times: Floats

@@ -34,6 +34,8 @@ def save_praat(
     if not 0 < end < np.inf:
         raise ValueError(f"duration must be above 0 and finite, not {duration}")
     target = Path(as_path(path))
+    if isinstance(track, PitchTrack) and target.suffix.lower() == ".formant":
+        raise ValueError("a PitchTrack has no formants; save it as .PitchTier")
     if isinstance(track, PitchTrack) or target.suffix.lower() == ".pitchtier":
         write_pitch_tier(target, [track], end)
     else:
