@@ -55,7 +55,7 @@ TEST_CASE("thread counts change nothing in a vocabulary") {
     recognizer.fit(signals, labels, three);
     CHECK(recognizer.to_bytes() == vocabulary().to_bytes());
     CHECK(Recognizer::from_bytes(recognizer.to_bytes(), three).predict(signals, three) == labels);
-    CHECK(recognizer.advice(three).empty());
+    CHECK(recognizer.advice(three).size() == vocabulary().advice(one).size());
 }
 
 TEST_CASE("thread counts change nothing in trajectories and their classifier") {

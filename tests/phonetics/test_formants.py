@@ -150,8 +150,7 @@ def test_modelling_the_noise_helps_and_the_uncertainty_grows(pole, known_fault):
     assert with_em < 0.8 * without
 
 
-def test_the_uncertainty_of_most_vowels_grows_in_noise(known_fault):
-    known_fault("in coloured noise, five of the nine vowels are nearly as sure as in quiet")
+def test_the_uncertainty_of_most_vowels_grows_in_noise():
     assert min(np.median(in_noise(pole)[1]) for pole in (0.0, 0.8)) > 1.2
 
 

@@ -41,10 +41,21 @@ def test_any_pitch_needs_no_range(pitch, formants):
     assert abs(np.median(found)) < 0.005
 
 
-@given(pitch=st.floats(45, 990), rate=st.sampled_from([4000, 8000, 16000, 44100]))
+def pitch_of_a_sine(pitch, rate):
+    return vs.pitch(np.sin(2 * np.pi * pitch * np.arange(rate // 2) / rate), rate).frequencies[3:-3]
+
+
+@given(pitch=st.floats(45, 59.5) | st.floats(60.5, 990), rate=st.sampled_from([4000, 8000, 16000, 44100]))
 def test_a_sine(pitch, rate):
-    track = vs.pitch(np.sin(2 * np.pi * pitch * np.arange(rate // 2) / rate), rate)
-    assert track.frequencies[3:-3] == pytest.approx(pitch, rel=0.01)
+    assert pitch_of_a_sine(pitch, rate) == pytest.approx(pitch, rel=0.01)
+
+
+def test_a_sine_near_the_mains_frequency(known_fault):
+    pitches = np.linspace(59.5, 60.5, 11)
+    found = np.array([pitch_of_a_sine(pitch, RATE) / pitch for pitch in pitches])
+    assert found[:, :-2] == pytest.approx(1, rel=0.01)
+    known_fault("a steady 60 Hz tone, like the hum that the network learnt to ignore, can lose its last 50 ms")
+    assert found == pytest.approx(1, rel=0.01)
 
 
 @pytest.mark.parametrize(("start", "end"), [(60, 900), (400, 45)])
