@@ -72,10 +72,10 @@ void BlockStream::visit(Archive& archive) {
 
 // Analyses every block whose context is complete or, at the signal's end, all that is left.
 void BlockStream::analyse_blocks(bool last, const Execution& execution) {
-    const auto [length, hop, block, context] = framing_;
+    const auto [length, step, block, context] = framing_;
     const std::size_t done = now_.frames_done, origin = context_start(done);
     if (now_.samples.size() < frame_length) return;
-    const std::size_t known = origin + (now_.samples.size() - length) / hop + 1;
+    const std::size_t known = origin + (now_.samples.size() - length) / step + 1;
     const std::size_t count = last ? pieces(known - done, block) : (known - std::min(known, done + context)) / block;
 
     std::vector<std::vector<Row>> rows(count);
@@ -89,7 +89,7 @@ void BlockStream::analyse_blocks(bool last, const Execution& execution) {
     for (const std::vector<Row>& part : rows) now_.grid.add(part);
     if (last) return;
     now_.frames_done += count * block;
-    now_.samples.erase(now_.samples.begin(), now_.samples.begin() + (context_start(now_.frames_done) - origin) * hop);
+    now_.samples.erase(now_.samples.begin(), now_.samples.begin() + (context_start(now_.frames_done) - origin) * step);
 }
 
 }  // namespace voxspan::phonetics
