@@ -34,8 +34,11 @@ struct Tuning {
     float doubt_variance[chosen_formants];  ///< the share of the network's doubt
 };
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-braces"  // the fitted numbers are flat lists
 inline constexpr Tuning fitted_tuning =
 #include "phonetics/fitted/tuning.inc"
     ;
+#pragma GCC diagnostic pop
 
 }  // namespace voxspan::phonetics
